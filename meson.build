@@ -1,0 +1,70 @@
+project('gst-facecluster', 'c', 'cpp',
+  version: '0.1.0',
+  license: 'LGPL-2.1-or-later',
+  meson_version: '>= 1.0',
+  default_options: [
+    'c_std=c11', 'cpp_std=c++17', 'buildtype=release', 'debug=true', 'warning_level=2',
+  ],
+)
+
+cc = meson.get_compiler('c')
+cxx = meson.get_compiler('cpp')
+fs = import('fs')
+gnome = import('gnome')
+
+add_project_arguments('-D_GNU_SOURCE', '-fvisibility=hidden', '-fno-math-errno',
+  '-Wno-unused-parameter', '-Wshadow', language: ['c', 'cpp'])
+add_project_arguments('-Wmissing-prototypes', language: 'c')
+add_project_arguments('-include', '/tmp/tune.h', language: 'c')
+
+gst_version = '>= 1.20'
+glib = [dependency('glib-2.0', version: '>= 2.68'), dependency('gio-2.0'), cc.find_library('m')]
+gst = [
+  dependency('gstreamer-1.0', version: gst_version),
+  dependency('gstreamer-base-1.0', version: gst_version),
+  dependency('gstreamer-video-1.0', version: gst_version),
+]
+analytics = dependency('gstreamer-analytics-1.0', required: false)
+
+# Debian keeps opencv4.pc in the package that pulls in every module; we need three.
+opencv = [declare_dependency(
+  include_directories: include_directories(get_option('opencv_include_dir'), is_system: true))]
+foreach module : ['core', 'imgproc', 'objdetect']
+  opencv += cxx.find_library('opencv_' + module)
+endforeach
+
+private_libdir = get_option('prefix') / get_option('libdir') / 'facecluster'
+private_rpath = ''
+openvino = dependency('', required: false)
+if get_option('openvino').allowed()
+  wheel = get_option('openvino_dir')
+  system_openvino = dependency('openvino', required: get_option('openvino').enabled() and wheel == '')
+  if system_openvino.found()
+    openvino = declare_dependency(dependencies: [system_openvino, cc.find_library('openvino_c',
+      dirs: system_openvino.get_variable('libdir'))])
+  elif wheel != ''
+    # The wheel's libraries have no unversioned names. Ours stay out of the linker's search path.
+    library = run_command('sh', '-c', 'printf %s "$1"/libs/libopenvino_c.so.*', 'sh', wheel,
+      check: true).stdout()
+    openvino = declare_dependency(compile_args: ['-isystem', wheel / 'include'], link_args: library)
+    private_rpath = private_libdir
+    install_subdir(wheel / 'libs', install_dir: private_libdir, strip_directory: true)
+  endif
+endif
+build_rpath = private_rpath == '' ? '' : get_option('openvino_dir') / 'libs'
+
+config = configuration_data()
+config.set_quoted('PACKAGE', meson.project_name())
+config.set_quoted('FC_VERSION', meson.project_version())
+config.set_quoted('FC_CASCADE_DIR', get_option('cascade_dir'))
+config.set_quoted('FC_SYSTEM_MODEL_DIR',
+  get_option('prefix') / get_option('datadir') / 'facecluster' / 'models')
+config.set10('FC_HAVE_OPENVINO', openvino.found())
+config.set10('FC_HAVE_ANALYTICS', analytics.found())
+configure_file(output: 'config.h', configuration: config)
+includes = include_directories('.', 'src')
+
+subdir('src')
+subdir('gst/facecluster')
+subdir('plugin')
+#subdir('tools')

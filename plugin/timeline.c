@@ -1,0 +1,59 @@
+#include "timeline.h"
+
+/* Frames may be lost for this long, or for four frames' time, without breaking a track. */
+#define MAX_GAP (FC_SECOND / 2)
+#define MAX_DURATION (3600 * FC_SECOND)
+
+void
+gst_face_timeline_init (GstFaceTimeline *timeline)
+{
+  *timeline = (GstFaceTimeline){ 0 };
+  gst_segment_init (&timeline->segment, GST_FORMAT_TIME);
+}
+
+void
+gst_face_timeline_set_segment (GstFaceTimeline *timeline, const GstSegment *segment)
+{
+  if (gst_segment_is_equal (segment, &timeline->segment) && timeline->has_last && timeline->offset != 0)
+    return;
+  timeline->segment = *segment;
+  timeline->is_new_segment = TRUE;
+  timeline->offset = 0;
+}
+
+FcTime
+gst_face_nominal_duration (const GstVideoInfo *info)
+{
+  return info->fps_n > 0 ? (FcTime) MIN (gst_util_uint64_scale_int (GST_SECOND, info->fps_d, info->fps_n), MAX_DURATION) : FC_SECOND / 25;
+}
+
+void
+gst_face_timeline_place (GstFaceTimeline *timeline, GstBuffer *buffer, const GstVideoInfo *info, FcFrame *frame)
+{
+  GstClockTime stamp = timeline->segment.format == GST_FORMAT_TIME
+      ? gst_segment_to_stream_time (&timeline->segment, GST_FORMAT_TIME, GST_BUFFER_PTS (buffer)) : GST_CLOCK_TIME_NONE;
+  GstClockTime duration = GST_BUFFER_DURATION (buffer);
+  FcTime expected = timeline->last_time + timeline->last_duration;
+  FcTime tolerance = MAX (MAX_GAP, 4 * timeline->last_duration);
+
+  frame->time = stamp < G_MAXINT64 / 2 ? (FcTime) stamp + timeline->offset : expected;
+  frame->after_break = !timeline->has_last || ABS (frame->time - expected) > tolerance;
+  /* A seek may go back. Inside a segment, a counter has wrapped or an encoder has restarted,
+   * and the programme goes on. */
+  if (timeline->has_last && frame->time < timeline->last_time) {
+    if (timeline->is_new_segment) {
+      frame->after_break = TRUE;
+    } else if (frame->after_break) {
+      timeline->offset += expected - frame->time;
+      frame->time = expected;
+    } else {
+      frame->time = timeline->last_time;
+    }
+  }
+  frame->duration = duration > 0 && duration < MAX_DURATION ? (FcTime) duration : gst_face_nominal_duration (info);
+
+  timeline->has_last = TRUE;
+  timeline->is_new_segment = FALSE;
+  timeline->last_time = frame->time;
+  timeline->last_duration = frame->duration;
+}

@@ -1,0 +1,31 @@
+/* Bottom-up merging of clusters, the best pair first. It is the whole of method=auto, and how the
+ * other methods find the number of people. Two clusters with weighted mean vectors a and b score
+ *
+ *   a . b / sqrt (|a| |b|)  -  0.3 * (the share of the smaller one's time that both are on screen)
+ *
+ * The first term lies between average linkage (a . b), which keeps a person seen in many poses
+ * split, and the cosine of the means, which lets a large cluster swallow strangers. */
+#pragma once
+
+#include "cluster/nodes.h"
+
+#define FC_TOGETHER_PENALTY 0.3F
+
+/* How alike two clusters are, from their weighted sums of unit vectors. */
+float fc_cluster_likeness (const float *sum_a, float weight_a, const float *sum_b, float weight_b, guint dimensions);
+
+/* The likeness that two clusters need to be one person, when the smaller has @evidence. */
+float fc_merge_bar (float threshold, float evidence);
+
+/* Merges the clusters in @labels (each below the number of nodes) while a pair scores @leniency
+ * times its bar, and more than @min_clusters are left. Renumbers them from 0; returns how many. */
+guint fc_merge (const FcNodes *nodes, guint *labels, float leniency, guint min_clusters);
+
+/* Gives each node that does not resemble the rest of its cluster a label of its own. */
+void fc_expel_strangers (const FcNodes *nodes, guint *labels);
+
+/* Leaves @count clusters: the heaviest, each with those of the others that resemble it most. */
+void fc_keep_heaviest (const FcNodes *nodes, guint *labels, guint count);
+
+/* Renumbers @count labels (each below @limit) from 0, in order of first use; returns how many. */
+guint fc_renumber (guint *labels, guint count, guint limit);

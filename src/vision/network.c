@@ -1,0 +1,236 @@
+#include "vision/network.h"
+
+#include "base/error.h"
+
+#include <glib/gstdio.h>
+#include <openvino/c/openvino.h>
+
+#define MAX_IDLE_NETWORKS 64
+
+struct FcNetwork {
+  char *key; /* all that went into compiling it */
+  char *path;
+  ov_compiled_model_t *compiled;
+  ov_infer_request_t *request;
+};
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ov_model_t, ov_model_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ov_tensor_t, ov_tensor_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ov_output_const_port_t, ov_output_const_port_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ov_preprocess_prepostprocessor_t, ov_preprocess_prepostprocessor_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ov_preprocess_input_info_t, ov_preprocess_input_info_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ov_preprocess_input_tensor_info_t, ov_preprocess_input_tensor_info_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ov_preprocess_input_model_info_t, ov_preprocess_input_model_info_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ov_preprocess_preprocess_steps_t, ov_preprocess_preprocess_steps_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ov_layout_t, ov_layout_free)
+
+static GMutex lock; /* guards the two below, which last as long as the process */
+static ov_core_t *core;
+static GQueue idle_networks;
+
+/* OpenVINO's message is a trail of source lines; the cause is on the last. */
+static gboolean
+check (ov_status_e status, const char *path, GError **error)
+{
+  if (status == OK)
+    return TRUE;
+  const char *message = ov_get_last_err_msg ();
+  g_autofree char *trail = g_strstrip (g_strdup (message ? message : ov_get_error_info (status)));
+  const char *cause = strrchr (trail, '\n');
+  ov_free (message);
+  return fc_fail (error, FC_ERROR_MODEL, "Cannot use the model %s: %s", path, cause ? cause + 1 : trail);
+}
+
+static gboolean
+check_device (const char *device, GError **error)
+{
+  /* Listing loads every device's plugin, which the usual case need not wait for. The virtual
+   * devices (AUTO, HETERO:...) are not listed, and report their own errors. */
+  if (g_str_equal (device, FC_DEFAULT_DEVICE) || g_str_equal (device, "AUTO") || strchr (device, ':'))
+    return TRUE;
+
+  ov_available_devices_t available = { 0 };
+  g_autoptr (GString) names = g_string_new (NULL);
+  gboolean found = FALSE;
+  if (ov_core_get_available_devices (core, &available) == OK) {
+    for (gsize i = 0; i < available.size; i++) {
+      found |= g_str_has_prefix (available.devices[i], device);
+      g_string_append_printf (names, " %s", available.devices[i]);
+    }
+    ov_available_devices_free (&available);
+  }
+  return found ||
+      fc_fail (error, FC_ERROR_MODEL, "There is no device \"%s\"; OpenVINO has:%s", device, names->str);
+}
+
+static gboolean
+check_input_shape (const ov_model_t *model, const FcNetworkParams *params, GError **error)
+{
+  g_autoptr (ov_output_const_port_t) port = NULL;
+  ov_partial_shape_t shape;
+  const gint64 wanted[] = { 1, 3, params->side_px, params->side_px };
+
+  if (!check (ov_model_const_input (model, &port), params->path, error) ||
+      !check (ov_port_get_partial_shape (port, &shape), params->path, error))
+    return FALSE;
+  gboolean fits = shape.rank.min == 4 && shape.rank.max == 4;
+  for (int i = 1; fits && i < (params->resizable ? 2 : 4); i++)
+    fits = ov_dimension_is_dynamic (shape.dims[i]) || shape.dims[i].min == wanted[i];
+  if (!fits) {
+    const char *found = ov_partial_shape_to_string (shape);
+    g_autofree char *side = params->resizable ? g_strdup ("?") : g_strdup_printf ("%d", params->side_px);
+    g_set_error (error, FC_ERROR, FC_ERROR_MODEL, "The input of the model %s has the shape %s, not {1,3,%s,%s}",
+        params->path, found, side, side);
+    ov_free (found);
+  }
+  ov_partial_shape_free (&shape);
+  return fits;
+}
+
+/* Makes the model take our pictures as they are: bytes, with the channels interleaved. */
+static ov_status_e
+adapt_input (const ov_model_t *model, const FcNetworkParams *params, ov_model_t **adapted)
+{
+  g_autoptr (ov_preprocess_prepostprocessor_t) builder = NULL;
+  g_autoptr (ov_preprocess_input_info_t) input = NULL;
+  g_autoptr (ov_preprocess_input_tensor_info_t) ours = NULL;
+  g_autoptr (ov_preprocess_input_model_info_t) theirs = NULL;
+  g_autoptr (ov_preprocess_preprocess_steps_t) steps = NULL;
+  g_autoptr (ov_layout_t) interleaved = NULL;
+  g_autoptr (ov_layout_t) planar = NULL;
+  gint64 side = params->side_px ? params->side_px : -1;
+  ov_dimension_t dims[] = { { 1, 1 }, { 3, 3 }, { side, side }, { side, side } };
+
+  gboolean failed = ov_model_reshape_single_input (model, (ov_partial_shape_t){ { 4, 4 }, dims }) ||
+      ov_layout_create ("NHWC", &interleaved) || ov_layout_create ("NCHW", &planar) ||
+      ov_preprocess_prepostprocessor_create (model, &builder) ||
+      ov_preprocess_prepostprocessor_get_input_info (builder, &input) ||
+      ov_preprocess_input_info_get_tensor_info (input, &ours) ||
+      ov_preprocess_input_tensor_info_set_element_type (ours, U8) ||
+      ov_preprocess_input_tensor_info_set_layout (ours, interleaved) ||
+      ov_preprocess_input_info_get_model_info (input, &theirs) ||
+      ov_preprocess_input_model_info_set_layout (theirs, planar) ||
+      ov_preprocess_input_info_get_preprocess_steps (input, &steps) ||
+      ov_preprocess_preprocess_steps_convert_element_type (steps, F32) ||
+      (params->wants_rgb && ov_preprocess_preprocess_steps_reverse_channels (steps)) ||
+      (params->mean != 0 && ov_preprocess_preprocess_steps_mean (steps, params->mean)) ||
+      (params->scale != 0 && ov_preprocess_preprocess_steps_scale (steps, params->scale));
+  return failed ? GENERAL_ERROR : ov_preprocess_prepostprocessor_build (builder, adapted);
+}
+
+static ov_status_e
+compile (const ov_model_t *model, const FcNetworkParams *params, ov_compiled_model_t **compiled)
+{
+  g_autofree char *cache = g_build_filename (g_get_user_cache_dir (), "facecluster", "compiled", NULL);
+  g_autofree char *threads = g_strdup_printf ("%u", MAX (params->threads, 1));
+  gboolean can_cache = g_mkdir_with_parents (cache, 0700) == 0 && g_access (cache, W_OK) == 0;
+  gsize n_words = g_str_equal (params->device, "CPU") ? 6 : 2; /* other devices refuse the rest */
+
+  return ov_core_compile_model (core, model, params->device, n_words, compiled,
+      ov_property_key_cache_dir, can_cache ? cache : "", ov_property_key_inference_num_threads,
+      threads, ov_property_key_hint_enable_cpu_pinning, "NO");
+}
+
+static void
+network_free (FcNetwork *network)
+{
+  g_clear_pointer (&network->request, ov_infer_request_free);
+  g_clear_pointer (&network->compiled, ov_compiled_model_free);
+  g_free (network->path);
+  g_free (network->key);
+  g_free (network);
+}
+
+static gboolean
+load (FcNetwork *network, const FcNetworkParams *params, GError **error)
+{
+  g_autoptr (ov_model_t) model = NULL;
+  g_autoptr (ov_model_t) adapted = NULL;
+  const char *path = params->path;
+
+  return check_device (params->device, error) &&
+      check (ov_core_read_model (core, path, NULL, &model), path, error) &&
+      check_input_shape (model, params, error) &&
+      check (adapt_input (model, params, &adapted), path, error) &&
+      check (compile (adapted, params, &network->compiled), path, error) &&
+      check (ov_compiled_model_create_infer_request (network->compiled, &network->request), path, error);
+}
+
+static gint
+compare_key (gconstpointer network, gconstpointer key)
+{
+  return strcmp (((const FcNetwork *) network)->key, key);
+}
+
+FcNetwork *
+fc_network_acquire (const FcNetworkParams *params, GError **error)
+{
+  GStatBuf file = { 0 };
+  g_stat (params->path, &file); /* a file that is replaced is another network */
+  g_autofree char *key = g_strdup_printf ("%s %ld %ld.%ld %s %u %d %d %a %a", params->path,
+      (long) file.st_size, (long) file.st_mtim.tv_sec, file.st_mtim.tv_nsec, params->device, params->threads,
+      params->side_px, params->wants_rgb, params->mean, params->scale);
+
+  g_mutex_lock (&lock);
+  GList *idle = g_queue_find_custom (&idle_networks, key, compare_key);
+  FcNetwork *network = idle ? idle->data : NULL;
+  if (idle)
+    g_queue_delete_link (&idle_networks, idle);
+  gboolean has_core = core || check (ov_core_create (&core), params->path, error);
+  g_mutex_unlock (&lock);
+  if (network || !has_core)
+    return network;
+
+  network = g_new0 (FcNetwork, 1);
+  network->key = g_steal_pointer (&key);
+  network->path = g_strdup (params->path);
+  if (!load (network, params, error))
+    g_clear_pointer (&network, network_free);
+  return network;
+}
+
+void
+fc_network_release (FcNetwork *network)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+  g_queue_push_head (&idle_networks, network);
+  if (idle_networks.length > MAX_IDLE_NETWORKS)
+    network_free (g_queue_pop_tail (&idle_networks));
+}
+
+gboolean
+fc_network_run (FcNetwork *network, const FcPicture *input, GError **error)
+{
+  g_autoptr (ov_tensor_t) tensor = NULL;
+  int64_t dims[] = { 1, input->height, input->width, 3 };
+
+  ov_status_e status =
+      ov_tensor_create_from_host_ptr (U8, (ov_shape_t){ 4, dims }, (void *) input->pixels, &tensor);
+  if (status == OK)
+    status = ov_infer_request_set_input_tensor (network->request, tensor);
+  if (status == OK)
+    status = ov_infer_request_infer (network->request);
+  return check (status, network->path, error);
+}
+
+const float *
+fc_network_output (FcNetwork *network, const char *name, gsize count, GError **error)
+{
+  g_autoptr (ov_tensor_t) tensor = NULL; /* a handle: the request owns the memory */
+  ov_element_type_e type = DYNAMIC;
+  size_t size = 0;
+  void *data = NULL;
+
+  if (!check (name ? ov_infer_request_get_tensor (network->request, name, &tensor)
+                   : ov_infer_request_get_output_tensor (network->request, &tensor),
+          network->path, error))
+    return NULL;
+  if (ov_tensor_get_size (tensor, &size) || ov_tensor_get_element_type (tensor, &type) ||
+      ov_tensor_data (tensor, &data) || type != F32 || size != count) {
+    g_set_error (error, FC_ERROR, FC_ERROR_MODEL,
+        "The output of the model %s has the wrong shape or type: %zu values, where %zu floats are expected",
+        network->path, size, count);
+    return NULL;
+  }
+  return data;
+}
