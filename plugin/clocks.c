@@ -13,13 +13,16 @@ reference_clock (GstBuffer *buffer)
 {
   gpointer state = NULL;
 
-  for (GstMeta *meta; (meta = gst_buffer_iterate_meta_filtered (buffer, &state, GST_REFERENCE_TIMESTAMP_META_API_TYPE));) {
+  for (GstMeta *meta; (meta = gst_buffer_iterate_meta_filtered (
+                           buffer, &state, GST_REFERENCE_TIMESTAMP_META_API_TYPE));) {
     const GstReferenceTimestampMeta *stamp = (GstReferenceTimestampMeta *) meta;
-    const GstStructure *kind = gst_caps_get_size (stamp->reference) ? gst_caps_get_structure (stamp->reference, 0) : NULL;
+    const GstStructure *kind =
+        gst_caps_get_size (stamp->reference) ? gst_caps_get_structure (stamp->reference, 0) : NULL;
     gint64 microseconds = (gint64) GST_TIME_AS_USECONDS (stamp->timestamp);
     if (kind && gst_structure_has_name (kind, "timestamp/x-unix"))
       return microseconds;
-    if (kind && gst_structure_has_name (kind, "timestamp/x-ntp") && microseconds > NTP_TO_UNIX_SECONDS * G_USEC_PER_SEC)
+    if (kind && gst_structure_has_name (kind, "timestamp/x-ntp") &&
+        microseconds > NTP_TO_UNIX_SECONDS * G_USEC_PER_SEC)
       return microseconds - NTP_TO_UNIX_SECONDS * G_USEC_PER_SEC;
   }
   return FC_NO_CLOCK;
@@ -27,7 +30,8 @@ reference_clock (GstBuffer *buffer)
 
 /* Some streams stamp only their key frames, so a frame without a clock keeps the mark's. */
 gboolean
-gst_face_update_clock_mark (FcClockMark *mark, GstBuffer *buffer, const FcRecord *record, gint64 arrival)
+gst_face_update_clock_mark (
+    FcClockMark *mark, GstBuffer *buffer, const FcRecord *record, gint64 arrival)
 {
   GstVideoTimeCodeMeta *meta = gst_buffer_get_video_time_code_meta (buffer);
   FcClockMark now = { record->frame, record->time, FC_NO_CLOCK, 0, FALSE, FC_NO_CLOCK };
@@ -39,7 +43,9 @@ gst_face_update_clock_mark (FcClockMark *mark, GstBuffer *buffer, const FcRecord
   if (mark->frame >= 0 && mark->timecode != FC_NO_CLOCK) {
     now.timecode_rate = mark->timecode_rate;
     now.drop_frame = mark->drop_frame;
-    now.timecode = mark->timecode + fc_timebase_frames ((FcTimebase){ now.timecode_rate, now.drop_frame }, now.time - mark->time);
+    now.timecode = mark->timecode +
+        fc_timebase_frames (
+            (FcTimebase){ now.timecode_rate, now.drop_frame }, now.time - mark->time);
   }
 
   if (meta && meta->tc.config.fps_n > 0 && gst_video_time_code_is_valid (&meta->tc)) {

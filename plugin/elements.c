@@ -8,7 +8,8 @@ GstStructure *
 gst_face_settings_of_query (GstQuery *query)
 {
   const GstStructure *structure = gst_query_get_structure (query);
-  gboolean is_ours = GST_QUERY_TYPE (query) == GST_QUERY_CUSTOM && structure && gst_structure_has_name (structure, GST_FACE_SETTINGS_QUERY);
+  gboolean is_ours = GST_QUERY_TYPE (query) == GST_QUERY_CUSTOM && structure &&
+      gst_structure_has_name (structure, GST_FACE_SETTINGS_QUERY);
   return is_ours ? gst_query_writable_structure (query) : NULL;
 }
 
@@ -36,7 +37,8 @@ gst_face_require_record (gpointer element, GstBuffer *buffer)
   if (!record)
     GST_ELEMENT_ERROR (element, STREAM, FORMAT,
         ("The frames carry no face metas. Put facedetect-track upstream, after any element that "
-         "drops metas, such as deinterlace or compositor"), (NULL));
+         "drops metas, such as deinterlace or compositor"),
+        (NULL));
   return record;
 }
 
@@ -47,7 +49,8 @@ gst_face_add_latency (GstQuery *query, GstClockTime delay)
   gboolean is_live;
 
   gst_query_parse_latency (query, &is_live, &least, &most);
-  gst_query_set_latency (query, is_live, least + delay, GST_CLOCK_TIME_IS_VALID (most) ? most + delay : most);
+  gst_query_set_latency (
+      query, is_live, least + delay, GST_CLOCK_TIME_IS_VALID (most) ? most + delay : most);
 }
 
 gboolean
@@ -68,14 +71,16 @@ gst_face_reserve_buffers (GstQuery *query, guint count)
   GstCaps *caps;
 
   gst_query_parse_allocation (query, &caps, NULL);
-  if (gst_query_get_n_allocation_pools (query) == 0 && caps && gst_video_info_from_caps (&info, caps))
+  if (gst_query_get_n_allocation_pools (query) == 0 && caps &&
+      gst_video_info_from_caps (&info, caps))
     gst_query_add_allocation_pool (query, NULL, info.size, 0, 0);
   for (guint i = 0; i < gst_query_get_n_allocation_pools (query); i++) {
     g_autoptr (GstBufferPool) pool = NULL;
     guint size, least, most;
     gst_query_parse_nth_allocation_pool (query, i, &pool, &size, &least, &most);
     gboolean is_too_small = most > 0 && most < least + count;
-    gst_query_set_nth_allocation_pool (query, i, is_too_small ? NULL : pool, size, least + count, is_too_small ? 0 : most);
+    gst_query_set_nth_allocation_pool (
+        query, i, is_too_small ? NULL : pool, size, least + count, is_too_small ? 0 : most);
   }
 }
 

@@ -3,13 +3,15 @@
 static gboolean
 is_readable (const GstVideoFormatInfo *format)
 {
-  const GstVideoFormatFlags exotic = GST_VIDEO_FORMAT_FLAG_COMPLEX | GST_VIDEO_FORMAT_FLAG_TILED | GST_VIDEO_FORMAT_FLAG_PALETTE;
+  const GstVideoFormatFlags exotic =
+      GST_VIDEO_FORMAT_FLAG_COMPLEX | GST_VIDEO_FORMAT_FLAG_TILED | GST_VIDEO_FORMAT_FLAG_PALETTE;
   guint depth = format->depth[0];
 
   if (format->format == GST_VIDEO_FORMAT_v210)
     return TRUE;
   /* IYU1's luma is not evenly spaced, and the 10-bit RGB formats share words between components. */
-  if ((format->flags & exotic) || format->n_components == 0 || format->format == GST_VIDEO_FORMAT_IYU1)
+  if ((format->flags & exotic) || format->n_components == 0 ||
+      format->format == GST_VIDEO_FORMAT_IYU1)
     return FALSE;
   if (depth == 8)
     return format->bits == 8;
@@ -37,16 +39,24 @@ pixel_format (const GstVideoInfo *info)
   GstVideoTransferFunction transfer = info->colorimetry.transfer;
   double red = 0.299, blue = 0.114;
 
-  if (GST_VIDEO_INFO_IS_YUV (info) && !gst_video_color_matrix_get_Kr_Kb (info->colorimetry.matrix, &red, &blue))
-    gst_video_color_matrix_get_Kr_Kb (info->height > 576 ? GST_VIDEO_COLOR_MATRIX_BT709 : GST_VIDEO_COLOR_MATRIX_BT601, &red, &blue);
+  if (GST_VIDEO_INFO_IS_YUV (info) &&
+      !gst_video_color_matrix_get_Kr_Kb (info->colorimetry.matrix, &red, &blue))
+    gst_video_color_matrix_get_Kr_Kb (
+        info->height > 576 ? GST_VIDEO_COLOR_MATRIX_BT709 : GST_VIDEO_COLOR_MATRIX_BT601, &red,
+        &blue);
   return (FcPixelFormat){
-    .packing = format->format == GST_VIDEO_FORMAT_v210 ? FC_PACKING_V210 : format->depth[0] > 8 ? FC_PACKING_WORDS : FC_PACKING_BYTES,
+    .packing = format->format == GST_VIDEO_FORMAT_v210 ? FC_PACKING_V210
+        : format->depth[0] > 8                         ? FC_PACKING_WORDS
+                                                       : FC_PACKING_BYTES,
     .bits = (int) (format->depth[0] + format->shift[0]),
-    .colours = GST_VIDEO_INFO_IS_YUV (info) ? FC_COLOURS_YUV : GST_VIDEO_INFO_IS_RGB (info) ? FC_COLOURS_RGB : FC_COLOURS_GRAY,
+    .colours = GST_VIDEO_INFO_IS_YUV (info) ? FC_COLOURS_YUV
+        : GST_VIDEO_INFO_IS_RGB (info)      ? FC_COLOURS_RGB
+                                            : FC_COLOURS_GRAY,
     .red_weight = (float) red,
     .blue_weight = (float) blue,
-    .full_range = GST_VIDEO_INFO_IS_YUV (info) ? info->colorimetry.range == GST_VIDEO_COLOR_RANGE_0_255
-                                               : info->colorimetry.range != GST_VIDEO_COLOR_RANGE_16_235,
+    .full_range = GST_VIDEO_INFO_IS_YUV (info)
+        ? info->colorimetry.range == GST_VIDEO_COLOR_RANGE_0_255
+        : info->colorimetry.range != GST_VIDEO_COLOR_RANGE_16_235,
     .transfer = transfer == GST_VIDEO_TRANSFER_SMPTE2084 ? FC_TRANSFER_PQ
         : transfer == GST_VIDEO_TRANSFER_ARIB_STD_B67    ? FC_TRANSFER_HLG
                                                          : FC_TRANSFER_SDR,
@@ -65,13 +75,16 @@ gst_face_image_of_frame (const GstVideoFrame *frame, FcOrientation orientation)
     .height = info->height,
     .area = { 0, 0, (float) info->width, (float) info->height },
     .orientation = orientation,
-    .pixel_aspect = info->par_n > 0 && info->par_d > 0 ? CLAMP ((float) info->par_n / (float) info->par_d, 0.125F, 8) : 1,
+    .pixel_aspect = info->par_n > 0 && info->par_d > 0
+        ? CLAMP ((float) info->par_n / (float) info->par_d, 0.125F, 8)
+        : 1,
   };
 
   for (guint c = 0; c < MIN (GST_VIDEO_INFO_N_COMPONENTS (info), 3); c++) {
     gboolean is_v210 = image.format.packing == FC_PACKING_V210;
     image.components[c] = (FcComponent){
-      .data = is_v210 ? GST_VIDEO_FRAME_PLANE_DATA (frame, 0) : GST_VIDEO_FRAME_COMP_DATA (frame, c),
+      .data =
+          is_v210 ? GST_VIDEO_FRAME_PLANE_DATA (frame, 0) : GST_VIDEO_FRAME_COMP_DATA (frame, c),
       .stride_bytes = GST_VIDEO_FRAME_COMP_STRIDE (frame, c) * (1 << field_shift),
       .step_bytes = is_v210 ? 0 : GST_VIDEO_FRAME_COMP_PSTRIDE (frame, c),
       .x_shift = (int) info->finfo->w_sub[c],
@@ -93,11 +106,13 @@ gst_face_read_orientation (const GstTagList *tags, FcOrientation *orientation)
     [GST_VIDEO_ORIENTATION_HORIZ] = FC_ORIENTATION_MIRROR_X,
     [GST_VIDEO_ORIENTATION_VERT] = FC_ORIENTATION_MIRROR_Y,
     [GST_VIDEO_ORIENTATION_UL_LR] = FC_ORIENTATION_TRANSPOSE,
-    [GST_VIDEO_ORIENTATION_UR_LL] = FC_ORIENTATION_TRANSPOSE | FC_ORIENTATION_MIRROR_X | FC_ORIENTATION_MIRROR_Y,
+    [GST_VIDEO_ORIENTATION_UR_LL] =
+        FC_ORIENTATION_TRANSPOSE | FC_ORIENTATION_MIRROR_X | FC_ORIENTATION_MIRROR_Y,
   };
   GstVideoOrientationMethod method;
 
-  if (gst_video_orientation_from_tag ((GstTagList *) tags, &method) && method < G_N_ELEMENTS (by_method))
+  if (gst_video_orientation_from_tag ((GstTagList *) tags, &method) &&
+      method < G_N_ELEMENTS (by_method))
     *orientation = by_method[method];
 }
 
@@ -105,9 +120,11 @@ FcLayout
 gst_face_layout_of_caps (const GstVideoInfo *info, const FcImage *image, gboolean *is_right_first)
 {
   GstVideoMultiviewMode mode = GST_VIDEO_INFO_MULTIVIEW_MODE (info);
-  gboolean is_beside = mode == GST_VIDEO_MULTIVIEW_MODE_SIDE_BY_SIDE || mode == GST_VIDEO_MULTIVIEW_MODE_SIDE_BY_SIDE_QUINCUNX;
+  gboolean is_beside = mode == GST_VIDEO_MULTIVIEW_MODE_SIDE_BY_SIDE ||
+      mode == GST_VIDEO_MULTIVIEW_MODE_SIDE_BY_SIDE_QUINCUNX;
 
-  *is_right_first = (GST_VIDEO_INFO_MULTIVIEW_FLAGS (info) & GST_VIDEO_MULTIVIEW_FLAGS_RIGHT_VIEW_FIRST) != 0;
+  *is_right_first =
+      (GST_VIDEO_INFO_MULTIVIEW_FLAGS (info) & GST_VIDEO_MULTIVIEW_FLAGS_RIGHT_VIEW_FIRST) != 0;
   /* Decoders say "mono" of any file that says nothing. */
   if (!is_beside && mode != GST_VIDEO_MULTIVIEW_MODE_TOP_BOTTOM)
     return FC_LAYOUT_AUTO;

@@ -16,4 +16,5 @@ FcImage gst_face_image_of_frame (const GstVideoFrame *frame, FcOrientation orien
 void gst_face_read_orientation (const GstTagList *tags, FcOrientation *orientation);
 
 /* The packing that the caps declare, or FC_LAYOUT_AUTO. Sets @is_right_first. */
-FcLayout gst_face_layout_of_caps (const GstVideoInfo *info, const FcImage *image, gboolean *is_right_first);
+FcLayout gst_face_layout_of_caps (
+    const GstVideoInfo *info, const FcImage *image, gboolean *is_right_first);

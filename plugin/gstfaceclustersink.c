@@ -6,7 +6,8 @@
  * it ends, and rewrites the reports every minute.
  *
  * |[
- * gst-launch-1.0 filesrc location=film.mp4 ! decodebin ! facedetect-track ! faceconstraints ! faceclustersink location=film.cast
+ * gst-launch-1.0 filesrc location=film.mp4 ! decodebin ! facedetect-track ! faceconstraints !
+ * faceclustersink location=film.cast
  * ]|
  */
 #include "base/bounds.h"
@@ -26,7 +27,8 @@
 /* A container's length may be its sound's, or a guess. */
 #define LENGTH_TOLERANCE(length) (FC_SECOND / 2 + (length) / 50)
 
-G_DECLARE_FINAL_TYPE (GstFaceClusterSink, gst_face_cluster_sink, GST, FACE_CLUSTER_SINK, GstBaseSink)
+G_DECLARE_FINAL_TYPE (
+    GstFaceClusterSink, gst_face_cluster_sink, GST, FACE_CLUSTER_SINK, GstBaseSink)
 
 /* What has been seen of the current run. */
 typedef struct {
@@ -53,13 +55,15 @@ struct _GstFaceClusterSink {
 };
 
 G_DEFINE_TYPE (GstFaceClusterSink, gst_face_cluster_sink, GST_TYPE_BASE_SINK)
-GST_ELEMENT_REGISTER_DEFINE (faceclustersink, "faceclustersink", GST_RANK_NONE, gst_face_cluster_sink_get_type ())
+GST_ELEMENT_REGISTER_DEFINE (
+    faceclustersink, "faceclustersink", GST_RANK_NONE, gst_face_cluster_sink_get_type ())
 
 static gboolean
 open_recorder (GstFaceClusterSink *self, GError **error)
 {
   self->run = (Run){ .last_frame = -1, .mark.frame = -1 };
-  self->recorder = fc_recorder_new (self->location && *self->location ? self->location : NULL, &self->settings, error);
+  self->recorder = fc_recorder_new (
+      self->location && *self->location ? self->location : NULL, &self->settings, error);
   return self->recorder != NULL;
 }
 
@@ -67,7 +71,8 @@ static gboolean
 start (GstBaseSink *sink)
 {
   g_autoptr (GError) error = NULL;
-  return open_recorder (GST_FACE_CLUSTER_SINK (sink), &error) || gst_face_post_error (sink, error) == GST_FLOW_OK;
+  return open_recorder (GST_FACE_CLUSTER_SINK (sink), &error) ||
+      gst_face_post_error (sink, error) == GST_FLOW_OK;
 }
 
 static char *
@@ -84,7 +89,8 @@ static gboolean
 begin_run (GstFaceClusterSink *self, const FcRecord *first, GError **error)
 {
   GstPad *pad = GST_BASE_SINK_PAD (self);
-  g_autoptr (GstQuery) query = gst_query_new_custom (GST_QUERY_CUSTOM, gst_structure_new_empty (GST_FACE_SETTINGS_QUERY));
+  g_autoptr (GstQuery) query =
+      gst_query_new_custom (GST_QUERY_CUSTOM, gst_structure_new_empty (GST_FACE_SETTINGS_QUERY));
   g_autofree char *uri = upstream_uri (pad);
   int detector = FC_DEFAULT_DETECTOR, links = FC_LINKS_NONE;
 
@@ -95,14 +101,18 @@ begin_run (GstFaceClusterSink *self, const FcRecord *first, GError **error)
 
   gboolean is_live = self->run.is_live = gst_face_upstream_is_live (pad);
   gboolean needs_snapshots = is_live || self->retention_seconds > 0;
-  double snapshot_seconds = self->snapshot_seconds >= 0 ? self->snapshot_seconds : needs_snapshots ? LIVE_SNAPSHOT_SECONDS : 0;
+  double snapshot_seconds = self->snapshot_seconds >= 0 ? self->snapshot_seconds
+      : needs_snapshots                                 ? LIVE_SNAPSHOT_SECONDS
+                                                        : 0;
   /* Old tracks are erased at snapshots, so those must come often enough. */
   if (self->retention_seconds > 0)
-    snapshot_seconds = MIN (snapshot_seconds > 0 ? snapshot_seconds : LIVE_SNAPSHOT_SECONDS, self->retention_seconds);
+    snapshot_seconds = MIN (
+        snapshot_seconds > 0 ? snapshot_seconds : LIVE_SNAPSHOT_SECONDS, self->retention_seconds);
   g_auto (FcOrigin) origin = fc_origin_new (uri, self->source_name, is_live);
   FcRunParams params = {
     .origin = &origin,
-    .facts = { is_live, self->source_settings, fc_enum_nick (FC_TYPE_DETECTOR, detector), links, self->info.fps_n, self->info.fps_d },
+    .facts = { is_live, self->source_settings, fc_enum_nick (FC_TYPE_DETECTOR, detector), links,
+        self->info.fps_n, self->info.fps_d },
     .corrections_path = gst_structure_get_string (upstream, "corrections"),
     .snapshot_interval = (FcTime) (snapshot_seconds * FC_SECOND),
     .retention = (FcTime) (self->retention_seconds * FC_SECOND),
@@ -123,8 +133,12 @@ arrival_time (GstFaceClusterSink *self, GstBuffer *buffer)
   if (!self->run.is_live)
     return FC_NO_CLOCK;
   GstClockTime now = gst_element_get_current_running_time (GST_ELEMENT (self));
-  GstClockTime then = gst_segment_to_running_time (&GST_BASE_SINK (self)->segment, GST_FORMAT_TIME, GST_BUFFER_PTS (buffer));
-  return g_get_real_time () - (GST_CLOCK_TIME_IS_VALID (now) && GST_CLOCK_TIME_IS_VALID (then) ? GST_CLOCK_DIFF (then, now) / 1000 : 0);
+  GstClockTime then = gst_segment_to_running_time (
+      &GST_BASE_SINK (self)->segment, GST_FORMAT_TIME, GST_BUFFER_PTS (buffer));
+  return g_get_real_time () -
+      (GST_CLOCK_TIME_IS_VALID (now) && GST_CLOCK_TIME_IS_VALID (then)
+              ? GST_CLOCK_DIFF (then, now) / 1000
+              : 0);
 }
 
 /* The record's tracks, in the pixels of @buffer if it has been scaled since. */
@@ -137,7 +151,8 @@ scaled_tracks (GstBuffer *buffer, const FcRecord *record)
 
   GPtrArray *tracks = fc_track_array_new ();
   for (guint i = 0; i < record->ended->len; i++)
-    g_ptr_array_add (tracks, fc_track_scale (record->ended->pdata[i], (int) boxes->width, (int) boxes->height));
+    g_ptr_array_add (
+        tracks, fc_track_scale (record->ended->pdata[i], (int) boxes->width, (int) boxes->height));
   return tracks;
 }
 
@@ -146,7 +161,8 @@ record_frame (GstFaceClusterSink *self, GstBuffer *buffer, const FcRecord *recor
 {
   Run *run = &self->run;
 
-  if ((!self->recorder && !open_recorder (self, error)) || (!run->has_begun && !begin_run (self, record, error)))
+  if ((!self->recorder && !open_recorder (self, error)) ||
+      (!run->has_begun && !begin_run (self, record, error)))
     return FALSE;
   if (record->frame == run->last_frame) /* videorate or imagefreeze has repeated it */
     return TRUE;
@@ -154,14 +170,18 @@ record_frame (GstFaceClusterSink *self, GstBuffer *buffer, const FcRecord *recor
   if (run->n_tracks < record->n_ended && !run->has_told_of_loss) {
     run->has_told_of_loss = TRUE;
     GST_ELEMENT_WARNING (self, STREAM, FAILED,
-        ("Frames were dropped after facedetect-track, and tracks with them. Put videorate or a leaky queue before it"), (NULL));
+        ("Frames were dropped after facedetect-track, and tracks with them. Put videorate or a "
+         "leaky queue before it"),
+        (NULL));
   }
   run->last_frame = record->frame;
   run->end_time = MAX (run->end_time, record->time + record->duration);
 
   g_autoptr (GPtrArray) tracks = scaled_tracks (buffer, record);
-  gboolean has_mark = gst_face_update_clock_mark (&run->mark, buffer, record, arrival_time (self, buffer));
-  return fc_recorder_add_frame (self->recorder, record->frame, record->time, record->duration, has_mark ? &run->mark : NULL, tracks, error);
+  gboolean has_mark =
+      gst_face_update_clock_mark (&run->mark, buffer, record, arrival_time (self, buffer));
+  return fc_recorder_add_frame (self->recorder, record->frame, record->time, record->duration,
+      has_mark ? &run->mark : NULL, tracks, error);
 }
 
 static GstFlowReturn
@@ -184,14 +204,18 @@ check_whole (GstFaceClusterSink *self)
   const Run *run = &self->run;
   gint64 length;
 
-  if (run->is_live || run->last_frame == 0 || !gst_pad_peer_query_duration (GST_BASE_SINK_PAD (self), GST_FORMAT_TIME, &length) || length <= 0)
+  if (run->is_live || run->last_frame == 0 ||
+      !gst_pad_peer_query_duration (GST_BASE_SINK_PAD (self), GST_FORMAT_TIME, &length) ||
+      length <= 0)
     return !run->was_seeked;
   const GstSegment *segment = &GST_BASE_SINK (self)->segment;
   GstClockTime stop = gst_segment_to_stream_time (segment, GST_FORMAT_TIME, segment->stop);
   if (run->end_time < (FcTime) MIN (stop, (GstClockTime) length) - LENGTH_TOLERANCE (length))
     GST_ELEMENT_WARNING (self, STREAM, DECODE,
-        ("The video ends at %.1f s of %.1f s: it is truncated, or was stopped. The cast is of the part that played",
-            fc_seconds (run->end_time), fc_seconds (length)), (NULL));
+        ("The video ends at %.1f s of %.1f s: it is truncated, or was stopped. The cast is of the "
+         "part that played",
+            fc_seconds (run->end_time), fc_seconds (length)),
+        (NULL));
   return !run->was_seeked && run->end_time - run->first_time >= length - LENGTH_TOLERANCE (length);
 }
 
@@ -205,9 +229,11 @@ finish_run (GstFaceClusterSink *self, FcRunState state)
 
   if (fc_recorder_finish (recorder, state, &is_kept, &error) && self->cluster)
     cast = fc_recorder_publish (recorder, &error);
-  g_clear_pointer (&recorder, fc_recorder_free); /* so that whoever hears of the result can write the cast */
+  g_clear_pointer (
+      &recorder, fc_recorder_free); /* so that whoever hears of the result can write the cast */
   if (!is_kept)
-    GST_ELEMENT_WARNING (self, STREAM, FAILED, ("The cast has more of this source than this run saw, and keeps that"), (NULL));
+    GST_ELEMENT_WARNING (self, STREAM, FAILED,
+        ("The cast has more of this source than this run saw, and keeps that"), (NULL));
   if (cast)
     gst_face_post_result (cast, self->location && *self->location ? self->location : NULL, self);
   return !error || gst_face_post_error (self, error) == GST_FLOW_OK;
@@ -220,7 +246,8 @@ finish_at_eos (GstFaceClusterSink *self)
     return !self->run.has_failed;
   if (self->run.has_begun)
     return finish_run (self, check_whole (self) ? FC_RUN_COMPLETE : FC_RUN_PARTIAL);
-  GST_ELEMENT_ERROR (self, STREAM, DECODE, ("The stream ended before any video frame came"), (NULL));
+  GST_ELEMENT_ERROR (
+      self, STREAM, DECODE, ("The stream ended before any video frame came"), (NULL));
   return FALSE;
 }
 
@@ -288,7 +315,8 @@ gst_face_cluster_sink_init (GstFaceClusterSink *self)
 static void
 gst_face_cluster_sink_class_init (GstFaceClusterSinkClass *klass)
 {
-  static GstStaticPadTemplate sink = GST_STATIC_PAD_TEMPLATE ("sink", GST_PAD_SINK, GST_PAD_ALWAYS, GST_FACE_ANY_VIDEO);
+  static GstStaticPadTemplate sink =
+      GST_STATIC_PAD_TEMPLATE ("sink", GST_PAD_SINK, GST_PAD_ALWAYS, GST_FACE_ANY_VIDEO);
   const FcSettings *defaults = &fc_settings_defaults;
   GstBaseSinkClass *sink_class = GST_BASE_SINK_CLASS (klass);
 
@@ -300,34 +328,56 @@ gst_face_cluster_sink_class_init (GstFaceClusterSinkClass *klass)
   sink_class->event = event;
   sink_class->render = render;
   gst_element_class_add_static_pad_template (GST_ELEMENT_CLASS (klass), &sink);
-  gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass), "Face clustering sink", "Sink/Analyzer/Video",
-      "Groups face tracks into people, and writes who appears when", GST_FACE_AUTHOR);
+  gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass), "Face clustering sink",
+      "Sink/Analyzer/Video", "Groups face tracks into people, and writes who appears when",
+      GST_FACE_AUTHOR);
 
   gst_face_install_property (klass, FIELD (location),
-      g_param_spec_string ("location", "Location", "Folder of the cast, new or to add to; unset writes nothing and only posts the result", NULL, GST_FACE_PARAM_FLAGS));
+      g_param_spec_string ("location", "Location",
+          "Folder of the cast, new or to add to; unset writes nothing and only posts the result",
+          NULL, GST_FACE_PARAM_FLAGS));
   gst_face_install_property (klass, FIELD (settings.cluster.method),
-      g_param_spec_enum ("method", "Method", "How tracks are grouped into people", FC_TYPE_METHOD, defaults->cluster.method, GST_FACE_PARAM_FLAGS));
+      g_param_spec_enum ("method", "Method", "How tracks are grouped into people", FC_TYPE_METHOD,
+          defaults->cluster.method, GST_FACE_PARAM_FLAGS));
   gst_face_install_property (klass, FIELD (settings.features),
-      g_param_spec_enum ("features", "Features", "What tracks are compared by", FC_TYPE_FEATURES, defaults->features, GST_FACE_PARAM_FLAGS));
+      g_param_spec_enum ("features", "Features", "What tracks are compared by", FC_TYPE_FEATURES,
+          defaults->features, GST_FACE_PARAM_FLAGS));
   gst_face_install_property (klass, FIELD (settings.embedder_model),
-      g_param_spec_string ("embedder-model", "Embedder model", "Path of the description file of another embedding network; unset takes the standard one", NULL, GST_FACE_PARAM_FLAGS));
+      g_param_spec_string ("embedder-model", "Embedder model",
+          "Path of the description file of another embedding network; unset takes the standard one",
+          NULL, GST_FACE_PARAM_FLAGS));
   gst_face_install_property (klass, FIELD (settings.device),
-      g_param_spec_string ("device", "Device", "OpenVINO device that runs the networks, such as CPU, GPU or NPU", FC_DEFAULT_DEVICE, GST_FACE_PARAM_FLAGS));
+      g_param_spec_string ("device", "Device",
+          "OpenVINO device that runs the networks, such as CPU, GPU or NPU", FC_DEFAULT_DEVICE,
+          GST_FACE_PARAM_FLAGS));
   gst_face_install_property (klass, FIELD (settings.cluster.people),
-      g_param_spec_uint ("people", "People", "Number of people in the cast; 0 finds it", 0, FC_MAX_PEOPLE_ASKED, defaults->cluster.people, GST_FACE_PARAM_FLAGS));
+      g_param_spec_uint ("people", "People", "Number of people in the cast; 0 finds it", 0,
+          FC_MAX_PEOPLE_ASKED, defaults->cluster.people, GST_FACE_PARAM_FLAGS));
   gst_face_install_property (klass, FIELD (settings.cluster.gap_limit),
-      g_param_spec_float ("gap-limit", "Gap limit", "For double-spectral: how far from zero a cut may lie, as a share of the eigenvector's largest value; 0 cuts at zero",
+      g_param_spec_float ("gap-limit", "Gap limit",
+          "For double-spectral: how far from zero a cut may lie, as a share of the eigenvector's "
+          "largest value; 0 cuts at zero",
           0, 1, defaults->cluster.gap_limit, GST_FACE_PARAM_FLAGS));
   gst_face_install_property (klass, FIELD (snapshot_seconds),
       g_param_spec_double ("snapshot-interval", "Snapshot interval",
-          "Seconds of video between rewrites of the reports; 0 writes them at the end only, and -1 is " G_STRINGIFY (LIVE_SNAPSHOT_SECONDS) " for a live source and 0 for a file",
+          "Seconds of video between rewrites of the reports; 0 writes them at the end only, and -1 "
+          "is " G_STRINGIFY (LIVE_SNAPSHOT_SECONDS) " for a live source and 0 for a file",
           -1, MAX_SECONDS, -1, GST_FACE_PARAM_FLAGS));
   gst_face_install_property (klass, FIELD (retention_seconds),
-      g_param_spec_double ("retention", "Retention", "Seconds after which the cast's live tracks are erased; 0 keeps them", 0, MAX_SECONDS, 0, GST_FACE_PARAM_FLAGS));
+      g_param_spec_double ("retention", "Retention",
+          "Seconds after which the cast's live tracks are erased; 0 keeps them", 0, MAX_SECONDS, 0,
+          GST_FACE_PARAM_FLAGS));
   gst_face_install_property (klass, FIELD (source_name),
-      g_param_spec_string ("source-name", "Source name", "The source's name in the reports; unset takes the file's", NULL, GST_FACE_PARAM_FLAGS));
+      g_param_spec_string ("source-name", "Source name",
+          "The source's name in the reports; unset takes the file's", NULL, GST_FACE_PARAM_FLAGS));
   gst_face_install_property (klass, FIELD (source_settings),
-      g_param_spec_string ("source-settings", "Source settings", "Any text, stored with the source, by which an application tells whether reading it again would differ", NULL, GST_FACE_PARAM_FLAGS));
+      g_param_spec_string ("source-settings", "Source settings",
+          "Any text, stored with the source, by which an application tells whether reading it "
+          "again would differ",
+          NULL, GST_FACE_PARAM_FLAGS));
   gst_face_install_property (klass, FIELD (cluster),
-      g_param_spec_boolean ("cluster", "Cluster", "Cluster and write the reports at the end; false only stores the tracks, for adding many sources", TRUE, GST_FACE_PARAM_FLAGS));
+      g_param_spec_boolean ("cluster", "Cluster",
+          "Cluster and write the reports at the end; false only stores the tracks, for adding many "
+          "sources",
+          TRUE, GST_FACE_PARAM_FLAGS));
 }

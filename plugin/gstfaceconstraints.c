@@ -5,7 +5,8 @@
  * tracks that are on screen together, and a must-link between the pieces of one track.
  *
  * |[
- * gst-launch-1.0 filesrc location=film.mp4 ! decodebin ! facedetect-track ! faceconstraints min-track-length=12 ! faceclustersink location=film.cast
+ * gst-launch-1.0 filesrc location=film.mp4 ! decodebin ! facedetect-track ! faceconstraints
+ * min-track-length=12 ! faceclustersink location=film.cast
  * ]|
  */
 #include "cast/corrections.h"
@@ -14,7 +15,8 @@
 
 #include <gst/base/gstbasetransform.h>
 
-G_DECLARE_FINAL_TYPE (GstFaceConstraints, gst_face_constraints, GST, FACE_CONSTRAINTS, GstBaseTransform)
+G_DECLARE_FINAL_TYPE (
+    GstFaceConstraints, gst_face_constraints, GST, FACE_CONSTRAINTS, GstBaseTransform)
 
 struct _GstFaceConstraints {
   GstBaseTransform parent;
@@ -24,7 +26,8 @@ struct _GstFaceConstraints {
 };
 
 G_DEFINE_TYPE (GstFaceConstraints, gst_face_constraints, GST_TYPE_BASE_TRANSFORM)
-GST_ELEMENT_REGISTER_DEFINE (faceconstraints, "faceconstraints", GST_RANK_NONE, gst_face_constraints_get_type ())
+GST_ELEMENT_REGISTER_DEFINE (
+    faceconstraints, "faceconstraints", GST_RANK_NONE, gst_face_constraints_get_type ())
 
 static gboolean
 start (GstBaseTransform *transform)
@@ -56,7 +59,8 @@ transform_ip (GstBaseTransform *transform, GstBuffer *buffer)
   if (!record)
     return GST_FLOW_ERROR;
 
-  g_autoptr (FcRecord) linked = fc_linker_process (GST_FACE_CONSTRAINTS (transform)->linker, record);
+  g_autoptr (FcRecord) linked =
+      fc_linker_process (GST_FACE_CONSTRAINTS (transform)->linker, record);
   gst_face_private_set_record (buffer, linked);
   return GST_FLOW_OK;
 }
@@ -72,10 +76,12 @@ query (GstBaseTransform *transform, GstPadDirection direction, GstQuery *query)
     return gst_pad_peer_query (GST_BASE_TRANSFORM_SRC_PAD (transform), query);
   if (settings) {
     GST_OBJECT_LOCK (self);
-    gst_structure_set (settings, "links", FC_TYPE_LINKS, self->params.links, "corrections", G_TYPE_STRING, self->corrections, NULL);
+    gst_structure_set (settings, "links", FC_TYPE_LINKS, self->params.links, "corrections",
+        G_TYPE_STRING, self->corrections, NULL);
     GST_OBJECT_UNLOCK (self);
   }
-  return GST_BASE_TRANSFORM_CLASS (gst_face_constraints_parent_class)->query (transform, direction, query);
+  return GST_BASE_TRANSFORM_CLASS (gst_face_constraints_parent_class)
+      ->query (transform, direction, query);
 }
 
 static void
@@ -96,8 +102,10 @@ gst_face_constraints_init (GstFaceConstraints *self)
 static void
 gst_face_constraints_class_init (GstFaceConstraintsClass *klass)
 {
-  static GstStaticPadTemplate sink = GST_STATIC_PAD_TEMPLATE ("sink", GST_PAD_SINK, GST_PAD_ALWAYS, GST_FACE_ANY_VIDEO);
-  static GstStaticPadTemplate src = GST_STATIC_PAD_TEMPLATE ("src", GST_PAD_SRC, GST_PAD_ALWAYS, GST_FACE_ANY_VIDEO);
+  static GstStaticPadTemplate sink =
+      GST_STATIC_PAD_TEMPLATE ("sink", GST_PAD_SINK, GST_PAD_ALWAYS, GST_FACE_ANY_VIDEO);
+  static GstStaticPadTemplate src =
+      GST_STATIC_PAD_TEMPLATE ("src", GST_PAD_SRC, GST_PAD_ALWAYS, GST_FACE_ANY_VIDEO);
   GstBaseTransformClass *transform_class = GST_BASE_TRANSFORM_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = finalize;
@@ -107,14 +115,20 @@ gst_face_constraints_class_init (GstFaceConstraintsClass *klass)
   transform_class->query = query;
   gst_element_class_add_static_pad_template (GST_ELEMENT_CLASS (klass), &sink);
   gst_element_class_add_static_pad_template (GST_ELEMENT_CLASS (klass), &src);
-  gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass), "Face track constraints", "Filter/Analyzer/Video",
-      "Drops short face tracks, and adds must-links and cannot-links between the rest", GST_FACE_AUTHOR);
+  gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass), "Face track constraints",
+      "Filter/Analyzer/Video",
+      "Drops short face tracks, and adds must-links and cannot-links between the rest",
+      GST_FACE_AUTHOR);
 
   gst_face_install_property (klass, FIELD (params.min_frames),
-      g_param_spec_uint ("min-track-length", "Least track length", "Frames that a track must last, unless the whole clip is shorter",
-          1, 100000, fc_linker_defaults.min_frames, GST_FACE_PARAM_FLAGS));
+      g_param_spec_uint ("min-track-length", "Least track length",
+          "Frames that a track must last, unless the whole clip is shorter", 1, 100000,
+          fc_linker_defaults.min_frames, GST_FACE_PARAM_FLAGS));
   gst_face_install_property (klass, FIELD (params.links),
-      g_param_spec_enum ("links", "Links", "Which links to add", FC_TYPE_LINKS, fc_linker_defaults.links, GST_FACE_PARAM_FLAGS));
+      g_param_spec_enum ("links", "Links", "Which links to add", FC_TYPE_LINKS,
+          fc_linker_defaults.links, GST_FACE_PARAM_FLAGS));
   gst_face_install_property (klass, FIELD (corrections),
-      g_param_spec_string ("corrections", "Corrections", "Path of a corrections.csv whose rows are added to the cast's own", NULL, GST_FACE_PARAM_FLAGS));
+      g_param_spec_string ("corrections", "Corrections",
+          "Path of a corrections.csv whose rows are added to the cast's own", NULL,
+          GST_FACE_PARAM_FLAGS));
 }

@@ -5,7 +5,8 @@
  * later, with a #GstFaceBoxesMeta, a #GstFaceTracksMeta and a region of interest for each face.
  *
  * |[
- * gst-launch-1.0 filesrc location=film.mp4 ! decodebin ! facedetect-track ! facetrackoverlay ! videoconvert ! autovideosink
+ * gst-launch-1.0 filesrc location=film.mp4 ! decodebin ! facedetect-track ! facetrackoverlay !
+ * videoconvert ! autovideosink
  * ]|
  */
 #include "base/bounds.h"
@@ -60,7 +61,8 @@ typedef struct {
 } HeldFrame;
 
 G_DEFINE_TYPE (GstFaceDetectTrack, gst_face_detect_track, GST_TYPE_ELEMENT)
-GST_ELEMENT_REGISTER_DEFINE (facedetect_track, "facedetect-track", GST_RANK_NONE, gst_face_detect_track_get_type ())
+GST_ELEMENT_REGISTER_DEFINE (
+    facedetect_track, "facedetect-track", GST_RANK_NONE, gst_face_detect_track_get_type ())
 
 static void
 held_frame_free (gpointer data)
@@ -110,7 +112,8 @@ static GstFlowReturn
 drain (GstFaceDetectTrack *self, gboolean is_end)
 {
   g_autoptr (GError) error = NULL;
-  return fc_tracker_drain (self->tracker, is_end, &error) ? push_ready (self) : gst_face_post_error (self, error);
+  return fc_tracker_drain (self->tracker, is_end, &error) ? push_ready (self)
+                                                          : gst_face_post_error (self, error);
 }
 
 static void
@@ -121,7 +124,9 @@ keep_pace (GstFaceDetectTrack *self, GstBuffer *buffer, GstClockTime work, FcTim
   if (!gst_face_pacer_note (&self->pacer, work, duration, backlog))
     return;
   fc_tracker_set_haste (self->tracker, self->pacer.haste);
-  gst_element_post_message (GST_ELEMENT (self), gst_face_pacer_message (&self->pacer, GST_ELEMENT (self), &self->timeline.segment, buffer, backlog));
+  gst_element_post_message (GST_ELEMENT (self),
+      gst_face_pacer_message (
+          &self->pacer, GST_ELEMENT (self), &self->timeline.segment, buffer, backlog));
 }
 
 static void
@@ -133,8 +138,10 @@ tell_of_packing (GstFaceDetectTrack *self)
     return;
   self->has_told_of_packing = TRUE;
   GST_ELEMENT_WARNING (self, STREAM, FORMAT,
-      ("The picture is stereo, packed %s, so only its left view is looked at. Set stereo-layout to say what it is",
-          fc_enum_nick (FC_TYPE_LAYOUT, found)), (NULL));
+      ("The picture is stereo, packed %s, so only its left view is looked at. Set stereo-layout to "
+       "say what it is",
+          fc_enum_nick (FC_TYPE_LAYOUT, found)),
+      (NULL));
 }
 
 static GstFlowReturn
@@ -145,7 +152,9 @@ handle_buffer (GstElement *element, GstBuffer *buffer)
   g_autoptr (GError) error = NULL;
   HeldFrame *held = g_new0 (HeldFrame, 1);
 
-  if (!self->info.finfo || !gst_video_frame_map (&held->frame, &self->info, buffer, (GstMapFlags) (GST_MAP_READ | GST_VIDEO_FRAME_MAP_FLAG_NO_REF))) {
+  if (!self->info.finfo ||
+      !gst_video_frame_map (&held->frame, &self->info, buffer,
+          (GstMapFlags) (GST_MAP_READ | GST_VIDEO_FRAME_MAP_FLAG_NO_REF))) {
     GST_ELEMENT_ERROR (self, STREAM, FORMAT, ("A frame does not match its caps"), (NULL));
     gst_buffer_unref (buffer);
     g_free (held);
@@ -154,14 +163,18 @@ handle_buffer (GstElement *element, GstBuffer *buffer)
   held->buffer = buffer;
   g_queue_push_tail (&self->held, held);
 
-  FcFrame frame = { .image = gst_face_image_of_frame (&held->frame, self->orientation), .layout = self->layout, .view = self->view };
+  FcFrame frame = { .image = gst_face_image_of_frame (&held->frame, self->orientation),
+    .layout = self->layout,
+    .view = self->view };
   gboolean is_right_first;
   FcLayout declared = gst_face_layout_of_caps (&self->info, &frame.image, &is_right_first);
   if (frame.layout == FC_LAYOUT_AUTO)
     frame.layout = declared;
   if (is_right_first)
     frame.view = frame.view == FC_VIEW_LEFT ? FC_VIEW_RIGHT : FC_VIEW_LEFT;
-  frame.marked = self->use_regions ? gst_face_import_regions (buffer, self->info.width, self->info.height) : NULL;
+  frame.marked = self->use_regions
+      ? gst_face_import_regions (buffer, self->info.width, self->info.height)
+      : NULL;
   gst_face_timeline_place (&self->timeline, buffer, &self->info, &frame);
   if (!fc_tracker_push (self->tracker, &frame, &error))
     return gst_face_post_error (self, error);
@@ -179,9 +192,12 @@ set_caps (GstFaceDetectTrack *self, GstCaps *caps)
 
   if (!gst_video_info_from_caps (&info, caps))
     return GST_FLOW_NOT_NEGOTIATED;
-  if (MAX (info.width, info.height) > FC_MAX_FRAME_SIDE_PX || info.interlace_mode == GST_VIDEO_INTERLACE_MODE_ALTERNATE) {
+  if (MAX (info.width, info.height) > FC_MAX_FRAME_SIDE_PX ||
+      info.interlace_mode == GST_VIDEO_INTERLACE_MODE_ALTERNATE) {
     GST_ELEMENT_ERROR (self, STREAM, FORMAT,
-        ("The frames are %dx%d; the limit is %d a side, with both fields in one buffer", info.width, info.height, FC_MAX_FRAME_SIDE_PX), (NULL));
+        ("The frames are %dx%d; the limit is %d a side, with both fields in one buffer", info.width,
+            info.height, FC_MAX_FRAME_SIDE_PX),
+        (NULL));
     return GST_FLOW_ERROR;
   }
   if (self->info.finfo && gst_video_info_is_equal (&info, &self->info))
@@ -219,7 +235,8 @@ note_event (GstFaceDetectTrack *self, GstEvent *event)
       gst_face_timeline_set_segment (&self->timeline, segment);
       if (segment->rate > 0)
         return GST_FLOW_OK;
-      GST_ELEMENT_ERROR (self, STREAM, NOT_IMPLEMENTED, ("Faces cannot be tracked in reverse playback"), (NULL));
+      GST_ELEMENT_ERROR (
+          self, STREAM, NOT_IMPLEMENTED, ("Faces cannot be tracked in reverse playback"), (NULL));
       return GST_FLOW_ERROR;
     case GST_EVENT_TAG:
       gst_event_parse_tag (event, &tags);
@@ -262,7 +279,8 @@ handle_query (GstElement *element, GstQuery *query)
     return result;
   if (gst_query_find_allocation_meta (query, GST_VIDEO_CROP_META_API_TYPE, &crop))
     gst_query_remove_nth_allocation_meta (query, crop);
-  gst_face_reserve_buffers (query, fc_tracker_delay_frames (gst_face_nominal_duration (&self->info)) + 2);
+  gst_face_reserve_buffers (
+      query, fc_tracker_delay_frames (gst_face_nominal_duration (&self->info)) + 2);
   return TRUE;
 }
 
@@ -308,7 +326,8 @@ src_query (GstPad *pad, GstObject *parent, GstQuery *query)
   if (settings)
     gst_structure_set (settings, "detector", FC_TYPE_DETECTOR, self->detector, NULL);
   else if (result && GST_QUERY_TYPE (query) == GST_QUERY_LATENCY)
-    gst_face_add_latency (query, fc_tracker_delay_frames (self->frame_duration) * self->frame_duration + WORK_LATENCY);
+    gst_face_add_latency (query,
+        fc_tracker_delay_frames (self->frame_duration) * self->frame_duration + WORK_LATENCY);
   GST_OBJECT_UNLOCK (self);
   return result;
 }
@@ -317,7 +336,8 @@ static gboolean
 start (GstFaceDetectTrack *self)
 {
   g_autoptr (GError) error = NULL;
-  FcDetectorParams params = { self->detector, self->detector_model, self->device ? self->device : FC_DEFAULT_DEVICE, self->threads };
+  FcDetectorParams params = { self->detector, self->detector_model,
+    self->device ? self->device : FC_DEFAULT_DEVICE, self->threads };
   FcDetector *detector = fc_detector_new (&params, &error);
 
   if (!detector) {
@@ -339,7 +359,8 @@ change_state (GstElement *element, GstStateChange transition)
 
   if (transition == GST_STATE_CHANGE_READY_TO_PAUSED && !start (self))
     return GST_STATE_CHANGE_FAILURE;
-  GstStateChangeReturn result = GST_ELEMENT_CLASS (gst_face_detect_track_parent_class)->change_state (element, transition);
+  GstStateChangeReturn result =
+      GST_ELEMENT_CLASS (gst_face_detect_track_parent_class)->change_state (element, transition);
   if (transition == GST_STATE_CHANGE_PAUSED_TO_READY) {
     handle_flushed (element);
     g_clear_pointer (&self->tracker, fc_tracker_free);
@@ -358,7 +379,8 @@ finalize (GObject *object)
 static void
 gst_face_detect_track_init (GstFaceDetectTrack *self)
 {
-  static const GstFaceRelayHandlers handlers = { handle_buffer, handle_event, handle_query, handle_starved, handle_flushed };
+  static const GstFaceRelayHandlers handlers = { handle_buffer, handle_event, handle_query,
+    handle_starved, handle_flushed };
 
   self->sinkpad = gst_face_add_pad (self, "sink");
   self->srcpad = gst_face_add_pad (self, "src");
@@ -379,31 +401,54 @@ gst_face_detect_track_class_init (GstFaceDetectTrackClass *klass)
 
   G_OBJECT_CLASS (klass)->finalize = finalize;
   element_class->change_state = change_state;
-  gst_element_class_add_pad_template (element_class, gst_pad_template_new ("sink", GST_PAD_SINK, GST_PAD_ALWAYS, caps));
-  gst_element_class_add_pad_template (element_class, gst_pad_template_new ("src", GST_PAD_SRC, GST_PAD_ALWAYS, caps));
-  gst_element_class_set_static_metadata (element_class, "Face detector and tracker", "Filter/Analyzer/Video",
-      "Finds faces, follows them through each shot, and attaches boxes and tracks as metas", GST_FACE_AUTHOR);
+  gst_element_class_add_pad_template (
+      element_class, gst_pad_template_new ("sink", GST_PAD_SINK, GST_PAD_ALWAYS, caps));
+  gst_element_class_add_pad_template (
+      element_class, gst_pad_template_new ("src", GST_PAD_SRC, GST_PAD_ALWAYS, caps));
+  gst_element_class_set_static_metadata (element_class, "Face detector and tracker",
+      "Filter/Analyzer/Video",
+      "Finds faces, follows them through each shot, and attaches boxes and tracks as metas",
+      GST_FACE_AUTHOR);
 
   gst_face_install_property (klass, FIELD (detector),
-      g_param_spec_enum ("detector", "Detector", "How faces are found", FC_TYPE_DETECTOR, FC_DEFAULT_DETECTOR, GST_FACE_PARAM_FLAGS));
+      g_param_spec_enum ("detector", "Detector", "How faces are found", FC_TYPE_DETECTOR,
+          FC_DEFAULT_DETECTOR, GST_FACE_PARAM_FLAGS));
   gst_face_install_property (klass, FIELD (detector_model),
-      g_param_spec_string ("detector-model", "Detector model", "Path of a YuNet ONNX file or a Haar cascade; unset takes the standard one", NULL, GST_FACE_PARAM_FLAGS));
+      g_param_spec_string ("detector-model", "Detector model",
+          "Path of a YuNet ONNX file or a Haar cascade; unset takes the standard one", NULL,
+          GST_FACE_PARAM_FLAGS));
   gst_face_install_property (klass, FIELD (params.interval_frames),
-      g_param_spec_uint ("detect-interval", "Detect interval", "Frames between searches for new faces, besides those at cuts; 0 adapts to the picture",
+      g_param_spec_uint ("detect-interval", "Detect interval",
+          "Frames between searches for new faces, besides those at cuts; 0 adapts to the picture",
           0, 10000, fc_tracker_defaults.interval_frames, GST_FACE_PARAM_FLAGS));
   gst_face_install_property (klass, FIELD (params.min_face_px),
-      g_param_spec_uint ("min-face-size", "Least face size", "Height in pixels of the smallest face to find; smaller is slower. 0 is a fiftieth of the frame's longer side",
+      g_param_spec_uint ("min-face-size", "Least face size",
+          "Height in pixels of the smallest face to find; smaller is slower. 0 is a fiftieth of "
+          "the frame's longer side",
           0, FC_MAX_FRAME_SIDE_PX, fc_tracker_defaults.min_face_px, GST_FACE_PARAM_FLAGS));
   gst_face_install_property (klass, FIELD (params.samples),
-      g_param_spec_uint ("samples", "Samples", "Aligned crops kept for each track, or each 10 s of a long one", 1, FC_MAX_SAMPLES, fc_tracker_defaults.samples, GST_FACE_PARAM_FLAGS));
+      g_param_spec_uint ("samples", "Samples",
+          "Aligned crops kept for each track, or each 10 s of a long one", 1, FC_MAX_SAMPLES,
+          fc_tracker_defaults.samples, GST_FACE_PARAM_FLAGS));
   gst_face_install_property (klass, FIELD (device),
-      g_param_spec_string ("device", "Device", "OpenVINO device that runs the networks, such as CPU, GPU or NPU", FC_DEFAULT_DEVICE, GST_FACE_PARAM_FLAGS));
+      g_param_spec_string ("device", "Device",
+          "OpenVINO device that runs the networks, such as CPU, GPU or NPU", FC_DEFAULT_DEVICE,
+          GST_FACE_PARAM_FLAGS));
   gst_face_install_property (klass, FIELD (threads),
-      g_param_spec_uint ("threads", "Threads", "Threads for each search of a whole frame; 0 takes one, and leaves the other cores to the decoder", 0, 256, 0, GST_FACE_PARAM_FLAGS));
+      g_param_spec_uint ("threads", "Threads",
+          "Threads for each search of a whole frame; 0 takes one, and leaves the other cores to "
+          "the decoder",
+          0, 256, 0, GST_FACE_PARAM_FLAGS));
   gst_face_install_property (klass, FIELD (layout),
-      g_param_spec_enum ("stereo-layout", "Stereo layout", "How a frame holds two views; overrides the caps", FC_TYPE_LAYOUT, FC_LAYOUT_AUTO, GST_FACE_PARAM_FLAGS));
+      g_param_spec_enum ("stereo-layout", "Stereo layout",
+          "How a frame holds two views; overrides the caps", FC_TYPE_LAYOUT, FC_LAYOUT_AUTO,
+          GST_FACE_PARAM_FLAGS));
   gst_face_install_property (klass, FIELD (view),
-      g_param_spec_enum ("view", "View", "Which half of a packed stereo frame to look at", FC_TYPE_VIEW, FC_VIEW_LEFT, GST_FACE_PARAM_FLAGS));
+      g_param_spec_enum ("view", "View", "Which half of a packed stereo frame to look at",
+          FC_TYPE_VIEW, FC_VIEW_LEFT, GST_FACE_PARAM_FLAGS));
   gst_face_install_property (klass, FIELD (use_regions),
-      g_param_spec_boolean ("use-roi", "Use regions of interest", "Track the regions of type \"face\" that an upstream detector marked, and search for no others", FALSE, GST_FACE_PARAM_FLAGS));
+      g_param_spec_boolean ("use-roi", "Use regions of interest",
+          "Track the regions of type \"face\" that an upstream detector marked, and search for no "
+          "others",
+          FALSE, GST_FACE_PARAM_FLAGS));
 }

@@ -53,7 +53,8 @@ struct _GstStereoFaceMatch {
 };
 
 G_DEFINE_TYPE (GstStereoFaceMatch, gst_stereo_face_match, GST_TYPE_ELEMENT)
-GST_ELEMENT_REGISTER_DEFINE (stereofacematch, "stereofacematch", GST_RANK_NONE, gst_stereo_face_match_get_type ())
+GST_ELEMENT_REGISTER_DEFINE (
+    stereofacematch, "stereofacematch", GST_RANK_NONE, gst_stereo_face_match_get_type ())
 
 #define LEFT (&self->views[FC_VIEW_LEFT])
 #define RIGHT (&self->views[FC_VIEW_RIGHT])
@@ -62,7 +63,8 @@ static FcTime
 running_time (const View *view, GstBuffer *buffer, const FcRecord *record)
 {
   GstClockTime time = view->segment.format == GST_FORMAT_TIME
-      ? gst_segment_to_running_time (&view->segment, GST_FORMAT_TIME, GST_BUFFER_PTS (buffer)) : GST_CLOCK_TIME_NONE;
+      ? gst_segment_to_running_time (&view->segment, GST_FORMAT_TIME, GST_BUFFER_PTS (buffer))
+      : GST_CLOCK_TIME_NONE;
   return time < G_MAXINT64 / 2 ? (FcTime) time : record->time;
 }
 
@@ -82,7 +84,9 @@ check_linked (GstStereoFaceMatch *self, const View *view)
 {
   if (gst_pad_is_linked (view->pad))
     return TRUE;
-  GST_ELEMENT_ERROR (self, CORE, PAD, ("The pad \"%s\" is not linked: stereofacematch needs both views", GST_PAD_NAME (view->pad)), (NULL));
+  GST_ELEMENT_ERROR (self, CORE, PAD,
+      ("The pad \"%s\" is not linked: stereofacematch needs both views", GST_PAD_NAME (view->pad)),
+      (NULL));
   return FALSE;
 }
 
@@ -126,9 +130,11 @@ take_left (GstStereoFaceMatch *self, GstBuffer *buffer, const FcRecord *record, 
   LEFT->is_stalled = FALSE;
   RIGHT->is_stalled &= !gst_face_pairing_has_reached (self->pairing, record, time);
   while (flow == GST_FLOW_OK && !LEFT->is_flushing && !RIGHT->is_stalled &&
-      (RIGHT->is_stale || (!RIGHT->is_ended && !gst_face_pairing_has_reached (self->pairing, record, time)))) {
+      (RIGHT->is_stale ||
+          (!RIGHT->is_ended && !gst_face_pairing_has_reached (self->pairing, record, time)))) {
     /* A right view that is far behind must not wait for room while we wait for it. */
-    if (gst_face_pairing_n_waiting (self->pairing) >= MAX_WAITING_RECORDS && !gst_face_pairing_skip_left (self->pairing, error))
+    if (gst_face_pairing_n_waiting (self->pairing) >= MAX_WAITING_RECORDS &&
+        !gst_face_pairing_skip_left (self->pairing, error))
       return GST_FLOW_ERROR;
     g_cond_broadcast (&self->changed);
     wait_for (self, RIGHT);
@@ -148,7 +154,8 @@ take_right (GstStereoFaceMatch *self, GstBuffer *buffer, FcRecord *record, GErro
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
   RIGHT->n_frames++;
-  while (!RIGHT->is_flushing && !RIGHT->is_stale && gst_face_pairing_n_waiting (self->pairing) >= MAX_WAITING_RECORDS) {
+  while (!RIGHT->is_flushing && !RIGHT->is_stale &&
+      gst_face_pairing_n_waiting (self->pairing) >= MAX_WAITING_RECORDS) {
     if (!LEFT->is_ended && !LEFT->is_stalled && !self->is_live)
       wait_for (self, LEFT);
     else if (!gst_face_pairing_skip_left (self->pairing, error))
@@ -170,7 +177,8 @@ sink_chain (GstPad *pad, GstObject *parent, GstBuffer *given)
 
   if (!record || !check_linked (self, pad == LEFT->pad ? RIGHT : LEFT))
     return GST_FLOW_ERROR;
-  GstFlowReturn flow = pad == LEFT->pad ? take_left (self, buffer, record, &error) : take_right (self, buffer, record, &error);
+  GstFlowReturn flow = pad == LEFT->pad ? take_left (self, buffer, record, &error)
+                                        : take_right (self, buffer, record, &error);
   return error ? gst_face_post_error (self, error) : flow;
 }
 
@@ -227,7 +235,8 @@ static gboolean
 sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
 {
   GstStereoFaceMatch *self = GST_STEREO_FACE_MATCH (parent);
-  gboolean is_caps = GST_EVENT_TYPE (event) == GST_EVENT_CAPS, is_live = is_caps && gst_face_upstream_is_live (pad);
+  gboolean is_caps = GST_EVENT_TYPE (event) == GST_EVENT_CAPS,
+           is_live = is_caps && gst_face_upstream_is_live (pad);
   g_autoptr (GError) error = NULL;
   GstVideoInfo info;
   GstCaps *caps = NULL;
@@ -322,9 +331,11 @@ change_state (GstElement *element, GstStateChange transition)
 
   if (transition == GST_STATE_CHANGE_READY_TO_PAUSED)
     self->pairing = gst_face_pairing_new (&self->params);
-  if (transition == GST_STATE_CHANGE_READY_TO_PAUSED || transition == GST_STATE_CHANGE_PAUSED_TO_READY)
+  if (transition == GST_STATE_CHANGE_READY_TO_PAUSED ||
+      transition == GST_STATE_CHANGE_PAUSED_TO_READY)
     reset (self, transition == GST_STATE_CHANGE_READY_TO_PAUSED);
-  GstStateChangeReturn result = GST_ELEMENT_CLASS (gst_stereo_face_match_parent_class)->change_state (element, transition);
+  GstStateChangeReturn result =
+      GST_ELEMENT_CLASS (gst_stereo_face_match_parent_class)->change_state (element, transition);
   if (transition == GST_STATE_CHANGE_PAUSED_TO_READY) {
     gst_clear_buffer (&self->held);
     g_clear_pointer (&self->held_record, fc_record_unref);
@@ -347,7 +358,8 @@ gst_stereo_face_match_init (GstStereoFaceMatch *self)
   g_mutex_init (&self->lock);
   g_cond_init (&self->changed);
   for (int i = 0; i < FC_N_VIEWS; i++) {
-    GstPad *pad = self->views[i].pad = gst_face_add_pad (self, i == FC_VIEW_LEFT ? "left" : "right");
+    GstPad *pad = self->views[i].pad =
+        gst_face_add_pad (self, i == FC_VIEW_LEFT ? "left" : "right");
     gst_pad_set_chain_function (pad, sink_chain);
     gst_pad_set_event_function (pad, sink_event);
     gst_pad_set_query_function (pad, sink_query);
@@ -371,13 +383,19 @@ gst_stereo_face_match_class_init (GstStereoFaceMatchClass *klass)
   GST_ELEMENT_CLASS (klass)->change_state = change_state;
   for (gsize i = 0; i < G_N_ELEMENTS (templates); i++)
     gst_element_class_add_static_pad_template (GST_ELEMENT_CLASS (klass), &templates[i]);
-  gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass), "Stereo face matcher", "Filter/Analyzer/Video",
-      "Joins the face tracks of a left and a right view, and measures their disparity", GST_FACE_AUTHOR);
+  gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass), "Stereo face matcher",
+      "Filter/Analyzer/Video",
+      "Joins the face tracks of a left and a right view, and measures their disparity",
+      GST_FACE_AUTHOR);
 
   gst_face_install_property (klass, G_STRUCT_OFFSET (GstStereoFaceMatch, params.max_disparity_px),
-      g_param_spec_uint ("max-disparity", "Greatest disparity", "Pixels that a face may lie apart in the two views, either way; 0 is 15 % of a view's width",
+      g_param_spec_uint ("max-disparity", "Greatest disparity",
+          "Pixels that a face may lie apart in the two views, either way; 0 is 15 % of a view's "
+          "width",
           0, FC_MAX_FRAME_SIDE_PX, 0, GST_FACE_PARAM_FLAGS));
-  gst_face_install_property (klass, G_STRUCT_OFFSET (GstStereoFaceMatch, params.max_vertical_offset_px),
-      g_param_spec_uint ("max-vertical-offset", "Greatest vertical offset", "Pixels that a face may lie higher in one view; 0 is 8 % of a view's height",
-          0, FC_MAX_FRAME_SIDE_PX, 0, GST_FACE_PARAM_FLAGS));
+  gst_face_install_property (klass,
+      G_STRUCT_OFFSET (GstStereoFaceMatch, params.max_vertical_offset_px),
+      g_param_spec_uint ("max-vertical-offset", "Greatest vertical offset",
+          "Pixels that a face may lie higher in one view; 0 is 8 % of a view's height", 0,
+          FC_MAX_FRAME_SIDE_PX, 0, GST_FACE_PARAM_FLAGS));
 }

@@ -12,9 +12,11 @@ void
 gst_face_post_appearance (const FcPlacement *placement, gpointer element)
 {
   const FcTrack *track = placement->track;
-  GstStructure *structure = gst_structure_new ("facecluster-appearance", "person", G_TYPE_UINT, placement->person,
-      "new", G_TYPE_BOOLEAN, placement->is_new, "score", G_TYPE_DOUBLE, placement->score, "track", G_TYPE_UINT64, track->id,
-      "start", G_TYPE_DOUBLE, fc_seconds (fc_track_face (track, 0)->time), "end", G_TYPE_DOUBLE, fc_seconds (track->end), NULL);
+  GstStructure *structure = gst_structure_new ("facecluster-appearance", "person", G_TYPE_UINT,
+      placement->person, "new", G_TYPE_BOOLEAN, placement->is_new, "score", G_TYPE_DOUBLE,
+      placement->score, "track", G_TYPE_UINT64, track->id, "start", G_TYPE_DOUBLE,
+      fc_seconds (fc_track_face (track, 0)->time), "end", G_TYPE_DOUBLE, fc_seconds (track->end),
+      NULL);
 
   if (placement->name)
     gst_structure_set (structure, "name", G_TYPE_STRING, placement->name, NULL);
@@ -25,9 +27,10 @@ static GstStructure *
 summarise (const char *name, const FcCast *cast, gpointer element)
 {
   for (guint i = 0; i < cast->warnings->len; i++)
-    GST_ELEMENT_WARNING (element, RESOURCE, SETTINGS, ("%s", (const char *) cast->warnings->pdata[i]), (NULL));
-  return gst_structure_new (name, "people", G_TYPE_UINT, cast->people->len, "tracks", G_TYPE_UINT, cast->catalogue->tracks->len,
-      "unknown", G_TYPE_UINT, cast->unknown->tracks->len, NULL);
+    GST_ELEMENT_WARNING (
+        element, RESOURCE, SETTINGS, ("%s", (const char *) cast->warnings->pdata[i]), (NULL));
+  return gst_structure_new (name, "people", G_TYPE_UINT, cast->people->len, "tracks", G_TYPE_UINT,
+      cast->catalogue->tracks->len, "unknown", G_TYPE_UINT, cast->unknown->tracks->len, NULL);
 }
 
 void

@@ -17,7 +17,8 @@ gst_face_pacer_note (GstFacePacer *pacer, GstClockTime work, GstClockTime durati
 
   pacer->n_frames++;
   pacer->since_change += duration;
-  pacer->load += ((double) work / (double) duration - pacer->load) * (double) MIN (duration, LOAD_MEMORY) / LOAD_MEMORY;
+  pacer->load += ((double) work / (double) duration - pacer->load) *
+      (double) MIN (duration, LOAD_MEMORY) / LOAD_MEMORY;
   if (pacer->load > BUSY_LOAD && backlog >= BEHIND_FRAMES && pacer->since_change > HURRY_AFTER)
     pacer->haste = MIN (2 * before, MAX_HASTE);
   else if (pacer->load < IDLE_LOAD && pacer->since_change > RELAX_AFTER)
@@ -28,13 +29,17 @@ gst_face_pacer_note (GstFacePacer *pacer, GstClockTime work, GstClockTime durati
 }
 
 GstMessage *
-gst_face_pacer_message (const GstFacePacer *pacer, GstElement *element, const GstSegment *segment, GstBuffer *buffer, guint backlog)
+gst_face_pacer_message (const GstFacePacer *pacer, GstElement *element, const GstSegment *segment,
+    GstBuffer *buffer, guint backlog)
 {
   GstClockTime stamp = GST_BUFFER_PTS (buffer), duration = GST_BUFFER_DURATION (buffer);
   GstMessage *message = gst_message_new_qos (GST_OBJECT (element), TRUE,
-      gst_segment_to_running_time (segment, segment->format, stamp), gst_segment_to_stream_time (segment, segment->format, stamp), stamp, duration);
+      gst_segment_to_running_time (segment, segment->format, stamp),
+      gst_segment_to_stream_time (segment, segment->format, stamp), stamp, duration);
 
-  gst_message_set_qos_values (message, GST_CLOCK_TIME_IS_VALID (duration) ? (gint64) (backlog * duration) : 0, pacer->load, (gint) (FULL_QUALITY / pacer->haste));
+  gst_message_set_qos_values (message,
+      GST_CLOCK_TIME_IS_VALID (duration) ? (gint64) (backlog * duration) : 0, pacer->load,
+      (gint) (FULL_QUALITY / pacer->haste));
   gst_message_set_qos_stats (message, GST_FORMAT_BUFFERS, pacer->n_frames, 0);
   return message;
 }

@@ -12,7 +12,9 @@ typedef struct {
 
 /* Notes a frame of @duration that took @work, with @backlog frames waiting behind it. Returns
  * whether the haste has changed. */
-gboolean gst_face_pacer_note (GstFacePacer *pacer, GstClockTime work, GstClockTime duration, guint backlog);
+gboolean gst_face_pacer_note (
+    GstFacePacer *pacer, GstClockTime work, GstClockTime duration, guint backlog);
 
 /* The QoS message for the haste at @buffer. No frame is ever dropped; the quality falls. */
-GstMessage *gst_face_pacer_message (const GstFacePacer *pacer, GstElement *element, const GstSegment *segment, GstBuffer *buffer, guint backlog);
+GstMessage *gst_face_pacer_message (const GstFacePacer *pacer, GstElement *element,
+    const GstSegment *segment, GstBuffer *buffer, guint backlog);

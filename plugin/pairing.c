@@ -10,7 +10,7 @@ typedef struct {
 
 struct GstFacePairing {
   FcStereo *stereo;
-  GQueue waiting; /* Waiting: the right view's */
+  GQueue waiting;  /* Waiting: the right view's */
   FcTime left_end; /* the running time that the left view has covered */
   FcTime right_end;
   guint n_missing[FC_N_VIEWS], n_paired; /* moments */
@@ -74,7 +74,8 @@ instant (const FcRecord *left, FcTime running_time)
 }
 
 gboolean
-gst_face_pairing_has_reached (const GstFacePairing *pairing, const FcRecord *record, FcTime running_time)
+gst_face_pairing_has_reached (
+    const GstFacePairing *pairing, const FcRecord *record, FcTime running_time)
 {
   return pairing->right_end > instant (record, running_time);
 }
@@ -89,7 +90,8 @@ add_moment (GstFacePairing *pairing, const FcRecord *left, const FcRecord *right
     if (left->view.width != right->view.width || left->view.height != right->view.height)
       cause = "The views differ in size; the right one is scaled to the left for matching";
     else if (pairing->n_paired == 2 && ABS (left->duration - right->duration) > left->duration / 20)
-      cause = "The views differ in frame rate; each left frame is paired with the right one showing then";
+      cause = "The views differ in frame rate; each left frame is paired with the right one "
+              "showing then";
   } else if (++pairing->n_missing[left ? FC_VIEW_RIGHT : FC_VIEW_LEFT] > MAX_UNREMARKED_FRAMES) {
     static const char *const causes[FC_N_VIEWS][2] = {
       { "The left view starts late; where there is one view, its faces are kept",
@@ -108,14 +110,16 @@ gst_face_pairing_skip_left (GstFacePairing *pairing, GError **error)
 {
   const Waiting *oldest = g_queue_peek_head (&pairing->waiting);
   gboolean is_covered = oldest->running_time + oldest->record->duration / 2 < pairing->left_end;
-  g_autoptr (FcRecord) moment = is_covered ? NULL : add_moment (pairing, NULL, oldest->record, error);
+  g_autoptr (FcRecord) moment =
+      is_covered ? NULL : add_moment (pairing, NULL, oldest->record, error);
 
   retire_oldest (pairing);
   return is_covered || moment;
 }
 
 FcRecord *
-gst_face_pairing_add_left (GstFacePairing *pairing, const FcRecord *record, FcTime running_time, GError **error)
+gst_face_pairing_add_left (
+    GstFacePairing *pairing, const FcRecord *record, FcTime running_time, GError **error)
 {
   FcTime now = instant (record, running_time);
   const Waiting *right;
@@ -139,13 +143,15 @@ gst_face_pairing_add_left (GstFacePairing *pairing, const FcRecord *record, FcTi
   pairing->left_end = running_time + record->duration;
   fc_stereo_add_ended (pairing->stereo, record, FC_VIEW_LEFT);
   /* Let go of a frame that no later one can pair with now, so that its tracks are not held up. */
-  if (right && right->record->ended->len > 0 && right->running_time + right->record->duration <= now + record->duration)
+  if (right && right->record->ended->len > 0 &&
+      right->running_time + right->record->duration <= now + record->duration)
     retire_oldest (pairing);
   return moment;
 }
 
 gboolean
-gst_face_pairing_collect (GstFacePairing *pairing, FcRecord *record, gboolean is_end, GError **error)
+gst_face_pairing_collect (
+    GstFacePairing *pairing, FcRecord *record, gboolean is_end, GError **error)
 {
   while (is_end && pairing->waiting.length > 0)
     if (!gst_face_pairing_skip_left (pairing, error))

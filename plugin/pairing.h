@@ -14,10 +14,12 @@ void gst_face_pairing_add_right (GstFacePairing *pairing, FcRecord *record, FcTi
 guint gst_face_pairing_n_waiting (const GstFacePairing *pairing);
 
 /* Whether the right view has got as far as the left frame @record at @running_time. */
-gboolean gst_face_pairing_has_reached (const GstFacePairing *pairing, const FcRecord *record, FcTime running_time);
+gboolean gst_face_pairing_has_reached (
+    const GstFacePairing *pairing, const FcRecord *record, FcTime running_time);
 
 /* The record to send with that left frame, made with whatever the right view has for it. */
-FcRecord *gst_face_pairing_add_left (GstFacePairing *pairing, const FcRecord *record, FcTime running_time, GError **error);
+FcRecord *gst_face_pairing_add_left (
+    GstFacePairing *pairing, const FcRecord *record, FcTime running_time, GError **error);
 
 /* Takes the oldest waiting right record as a moment of its own: the left view has stopped. */
 gboolean gst_face_pairing_skip_left (GstFacePairing *pairing, GError **error);
@@ -26,7 +28,8 @@ gboolean gst_face_pairing_skip_left (GstFacePairing *pairing, GError **error);
 void gst_face_pairing_flush (GstFacePairing *pairing);
 
 /* Moves the complete tracks into @record; with @is_end, all tracks. */
-gboolean gst_face_pairing_collect (GstFacePairing *pairing, FcRecord *record, gboolean is_end, GError **error);
+gboolean gst_face_pairing_collect (
+    GstFacePairing *pairing, FcRecord *record, gboolean is_end, GError **error);
 
 /* How the views have differed, for the user; NULL if they have not. Static. */
 const char *gst_face_pairing_mismatch (const GstFacePairing *pairing);

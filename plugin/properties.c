@@ -23,7 +23,8 @@ set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
   } else if (G_VALUE_HOLDS_UINT (value)) {
     *(guint *) field = g_value_get_uint (value);
   } else {
-    *(int *) field = G_VALUE_HOLDS_ENUM (value) ? g_value_get_enum (value) : g_value_get_boolean (value);
+    *(int *) field =
+        G_VALUE_HOLDS_ENUM (value) ? g_value_get_enum (value) : g_value_get_boolean (value);
   }
   GST_OBJECT_UNLOCK (object);
 }
@@ -62,7 +63,8 @@ void
 gst_face_clear_properties (gpointer object)
 {
   guint count;
-  g_autofree GParamSpec **specs = g_object_class_list_properties (G_OBJECT_GET_CLASS (object), &count);
+  g_autofree GParamSpec **specs =
+      g_object_class_list_properties (G_OBJECT_GET_CLASS (object), &count);
 
   for (guint i = 0; i < count; i++)
     if (specs[i]->owner_type == G_OBJECT_TYPE (object) && specs[i]->value_type == G_TYPE_STRING)

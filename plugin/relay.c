@@ -26,7 +26,8 @@ drop_items (GstFaceRelay *relay, gboolean keep_sticky)
     gpointer item = g_queue_pop_head (&relay->items);
     if (GST_IS_QUERY (item))
       continue;
-    if (keep_sticky && GST_IS_EVENT (item) && GST_EVENT_IS_STICKY (item) && GST_EVENT_TYPE (item) != GST_EVENT_SEGMENT && GST_EVENT_TYPE (item) != GST_EVENT_EOS)
+    if (keep_sticky && GST_IS_EVENT (item) && GST_EVENT_IS_STICKY (item) &&
+        GST_EVENT_TYPE (item) != GST_EVENT_SEGMENT && GST_EVENT_TYPE (item) != GST_EVENT_EOS)
       g_queue_push_tail (&relay->items, item);
     else
       gst_mini_object_unref (item);
@@ -46,7 +47,8 @@ static GstFlowReturn
 take_item (GstFaceRelay *relay, gpointer *item)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&relay->lock);
-  gint64 deadline = g_get_monotonic_time () + (gint64) GST_TIME_AS_USECONDS (GST_FACE_RELAY_STARVED_AFTER);
+  gint64 deadline =
+      g_get_monotonic_time () + (gint64) GST_TIME_AS_USECONDS (GST_FACE_RELAY_STARVED_AFTER);
 
   while (relay->flow == GST_FLOW_OK && relay->items.length == 0) {
     if (relay->is_starved)
@@ -206,7 +208,11 @@ gst_face_relay_new (GstPad *sinkpad, GstPad *srcpad, const GstFaceRelayHandlers 
 {
   GstFaceRelay *relay = g_new (GstFaceRelay, 1);
 
-  *relay = (GstFaceRelay){ .sinkpad = sinkpad, .srcpad = srcpad, .handlers = handlers, .capacity = 1, .flow = GST_FLOW_FLUSHING };
+  *relay = (GstFaceRelay){ .sinkpad = sinkpad,
+    .srcpad = srcpad,
+    .handlers = handlers,
+    .capacity = 1,
+    .flow = GST_FLOW_FLUSHING };
   g_mutex_init (&relay->lock);
   g_cond_init (&relay->changed);
   gst_pad_set_element_private (sinkpad, relay);

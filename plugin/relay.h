@@ -6,18 +6,19 @@
 
 /* All but flushed() are called on the relay's thread, in stream order. */
 typedef struct {
-  GstFlowReturn (*buffer) (GstElement *element, GstBuffer *buffer);  /* takes it */
-  GstFlowReturn (*event) (GstElement *element, GstEvent *event);     /* a serialised one; takes it */
-  gboolean (*query) (GstElement *element, GstQuery *query);          /* a serialised one */
-  GstFlowReturn (*starved) (GstElement *element);                    /* once, when nothing comes for a while */
-  void (*flushed) (GstElement *element);                             /* while the thread is paused */
+  GstFlowReturn (*buffer) (GstElement *element, GstBuffer *buffer); /* takes it */
+  GstFlowReturn (*event) (GstElement *element, GstEvent *event);    /* a serialised one; takes it */
+  gboolean (*query) (GstElement *element, GstQuery *query);         /* a serialised one */
+  GstFlowReturn (*starved) (GstElement *element); /* once, when nothing comes for a while */
+  void (*flushed) (GstElement *element);          /* while the thread is paused */
 } GstFaceRelayHandlers;
 
 typedef struct GstFaceRelay GstFaceRelay;
 
 #define GST_FACE_RELAY_STARVED_AFTER (700 * GST_MSECOND)
 
-GstFaceRelay *gst_face_relay_new (GstPad *sinkpad, GstPad *srcpad, const GstFaceRelayHandlers *handlers);
+GstFaceRelay *gst_face_relay_new (
+    GstPad *sinkpad, GstPad *srcpad, const GstFaceRelayHandlers *handlers);
 void gst_face_relay_free (GstFaceRelay *relay);
 
 /* How many items may wait, and how many do. Thread-safe. */

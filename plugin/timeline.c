@@ -14,7 +14,8 @@ gst_face_timeline_init (GstFaceTimeline *timeline)
 void
 gst_face_timeline_set_segment (GstFaceTimeline *timeline, const GstSegment *segment)
 {
-  if (gst_segment_is_equal (segment, &timeline->segment) && timeline->has_last && timeline->offset != 0)
+  if (gst_segment_is_equal (segment, &timeline->segment) && timeline->has_last &&
+      timeline->offset != 0)
     return;
   timeline->segment = *segment;
   timeline->is_new_segment = TRUE;
@@ -24,14 +25,19 @@ gst_face_timeline_set_segment (GstFaceTimeline *timeline, const GstSegment *segm
 FcTime
 gst_face_nominal_duration (const GstVideoInfo *info)
 {
-  return info->fps_n > 0 ? (FcTime) MIN (gst_util_uint64_scale_int (GST_SECOND, info->fps_d, info->fps_n), MAX_DURATION) : FC_SECOND / 25;
+  return info->fps_n > 0
+      ? (FcTime) MIN (
+            gst_util_uint64_scale_int (GST_SECOND, info->fps_d, info->fps_n), MAX_DURATION)
+      : FC_SECOND / 25;
 }
 
 void
-gst_face_timeline_place (GstFaceTimeline *timeline, GstBuffer *buffer, const GstVideoInfo *info, FcFrame *frame)
+gst_face_timeline_place (
+    GstFaceTimeline *timeline, GstBuffer *buffer, const GstVideoInfo *info, FcFrame *frame)
 {
   GstClockTime stamp = timeline->segment.format == GST_FORMAT_TIME
-      ? gst_segment_to_stream_time (&timeline->segment, GST_FORMAT_TIME, GST_BUFFER_PTS (buffer)) : GST_CLOCK_TIME_NONE;
+      ? gst_segment_to_stream_time (&timeline->segment, GST_FORMAT_TIME, GST_BUFFER_PTS (buffer))
+      : GST_CLOCK_TIME_NONE;
   GstClockTime duration = GST_BUFFER_DURATION (buffer);
   FcTime expected = timeline->last_time + timeline->last_duration;
   FcTime tolerance = MAX (MAX_GAP, 4 * timeline->last_duration);
@@ -50,7 +56,8 @@ gst_face_timeline_place (GstFaceTimeline *timeline, GstBuffer *buffer, const Gst
       frame->time = timeline->last_time;
     }
   }
-  frame->duration = duration > 0 && duration < MAX_DURATION ? (FcTime) duration : gst_face_nominal_duration (info);
+  frame->duration = duration > 0 && duration < MAX_DURATION ? (FcTime) duration
+                                                            : gst_face_nominal_duration (info);
 
   timeline->has_last = TRUE;
   timeline->is_new_segment = FALSE;

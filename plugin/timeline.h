@@ -21,4 +21,5 @@ void gst_face_timeline_set_segment (GstFaceTimeline *timeline, const GstSegment 
 FcTime gst_face_nominal_duration (const GstVideoInfo *info);
 
 /* Sets @frame's time, duration and after_break for the next @buffer. */
-void gst_face_timeline_place (GstFaceTimeline *timeline, GstBuffer *buffer, const GstVideoInfo *info, FcFrame *frame);
+void gst_face_timeline_place (
+    GstFaceTimeline *timeline, GstBuffer *buffer, const GstVideoInfo *info, FcFrame *frame);

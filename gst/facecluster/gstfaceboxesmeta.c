@@ -5,7 +5,8 @@
 GType
 gst_face_boxes_meta_api_get_type (void)
 {
-  static const gchar *tags[] = { GST_META_TAG_VIDEO_STR, GST_META_TAG_VIDEO_SIZE_STR, GST_META_TAG_VIDEO_ORIENTATION_STR, NULL };
+  static const gchar *tags[] = { GST_META_TAG_VIDEO_STR, GST_META_TAG_VIDEO_SIZE_STR,
+    GST_META_TAG_VIDEO_ORIENTATION_STR, NULL };
   static gsize type;
 
   if (g_once_init_enter (&type))
@@ -33,7 +34,8 @@ scale_boxes (GstFaceBoxesMeta *meta, guint width, guint height)
 
   for (guint i = 0; i < meta->n_boxes; i++) {
     GstFaceBox *box = &meta->boxes[i];
-    *box = (GstFaceBox){ box->track, box->x * across, box->y * down, box->width * across, box->height * down, box->score, box->disparity * across };
+    *box = (GstFaceBox){ box->track, box->x * across, box->y * down, box->width * across,
+      box->height * down, box->score, box->disparity * across };
   }
   meta->width = width;
   meta->height = height;
@@ -48,9 +50,11 @@ boxes_transform (GstBuffer *target, GstMeta *source, GstBuffer *buffer, GQuark t
   if (!is_scale && !GST_META_TRANSFORM_IS_COPY (type))
     return FALSE;
   GstFaceBoxesMeta *to = (GstFaceBoxesMeta *) gst_buffer_add_meta (target, source->info, NULL);
-  *to = (GstFaceBoxesMeta){ to->meta, from->width, from->height, from->n_boxes, g_memdup2 (from->boxes, from->n_boxes * sizeof *from->boxes) };
+  *to = (GstFaceBoxesMeta){ to->meta, from->width, from->height, from->n_boxes,
+    g_memdup2 (from->boxes, from->n_boxes * sizeof *from->boxes) };
   if (is_scale)
-    scale_boxes (to, ((GstVideoMetaTransform *) data)->out_info->width, ((GstVideoMetaTransform *) data)->out_info->height);
+    scale_boxes (to, ((GstVideoMetaTransform *) data)->out_info->width,
+        ((GstVideoMetaTransform *) data)->out_info->height);
   return TRUE;
 }
 
@@ -60,7 +64,9 @@ boxes_info (void)
   static const GstMetaInfo *info;
 
   if (g_once_init_enter (&info))
-    g_once_init_leave (&info, gst_meta_register (GST_FACE_BOXES_META_API_TYPE, "GstFaceBoxesMeta", sizeof (GstFaceBoxesMeta), boxes_init, boxes_free, boxes_transform));
+    g_once_init_leave (&info,
+        gst_meta_register (GST_FACE_BOXES_META_API_TYPE, "GstFaceBoxesMeta",
+            sizeof (GstFaceBoxesMeta), boxes_init, boxes_free, boxes_transform));
   return info;
 }
 
@@ -97,13 +103,15 @@ gst_face_private_set_boxes (GstBuffer *buffer, const FcRecord *record, guint wid
 
   if (!meta)
     meta = (GstFaceBoxesMeta *) gst_buffer_add_meta (buffer, boxes_info (), NULL);
-  *meta = (GstFaceBoxesMeta){ meta->meta, record->width, record->height, 0, g_renew (GstFaceBox, meta->boxes, record->sightings->len) };
+  *meta = (GstFaceBoxesMeta){ meta->meta, record->width, record->height, 0,
+    g_renew (GstFaceBox, meta->boxes, record->sightings->len) };
   for (guint i = 0; i < record->sightings->len; i++) {
     const FcSighting *sighting = fc_record_sighting (record, i);
     FcBox box = sighting->face.boxes[FC_VIEW_LEFT];
     if (fc_face_in_view (&sighting->face, FC_VIEW_LEFT))
-      meta->boxes[meta->n_boxes++] = (GstFaceBox){ sighting->track, box.x, box.y, box.width, box.height, sighting->score,
-        fc_face_is_paired (&sighting->face) ? sighting->face.disparity_px : NAN };
+      meta->boxes[meta->n_boxes++] =
+          (GstFaceBox){ sighting->track, box.x, box.y, box.width, box.height, sighting->score,
+            fc_face_is_paired (&sighting->face) ? sighting->face.disparity_px : NAN };
   }
   scale_boxes (meta, width, height);
 }

@@ -8,7 +8,8 @@
 GST_FACE_API void gst_face_private_set_record (GstBuffer *buffer, FcRecord *record);
 
 /* The same for the boxes meta, for a picture of @width by @height. */
-GST_FACE_API void gst_face_private_set_boxes (GstBuffer *buffer, const FcRecord *record, guint width, guint height);
+GST_FACE_API void gst_face_private_set_boxes (
+    GstBuffer *buffer, const FcRecord *record, guint width, guint height);
 
 /* NULL if the buffer has no tracks meta. The buffer owns it. */
 static inline FcRecord *

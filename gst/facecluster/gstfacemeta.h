@@ -79,10 +79,12 @@ GST_FACE_API GType gst_face_track_get_type (void);
 GST_FACE_API GstFaceBoxesMeta *gst_buffer_get_face_boxes_meta (GstBuffer *buffer);
 GST_FACE_API GstFaceTracksMeta *gst_buffer_get_face_tracks_meta (GstBuffer *buffer);
 
-GST_FACE_API const GstFaceBox *gst_face_boxes_meta_get_box (const GstFaceBoxesMeta *meta, guint index);
+GST_FACE_API const GstFaceBox *gst_face_boxes_meta_get_box (
+    const GstFaceBoxesMeta *meta, guint index);
 
 GST_FACE_API guint gst_face_tracks_meta_get_n_tracks (const GstFaceTracksMeta *meta);
-GST_FACE_API GstFaceTrack *gst_face_tracks_meta_get_track (const GstFaceTracksMeta *meta, guint index);
+GST_FACE_API GstFaceTrack *gst_face_tracks_meta_get_track (
+    const GstFaceTracksMeta *meta, guint index);
 
 GST_FACE_API GstFaceTrack *gst_face_track_ref (GstFaceTrack *track);
 GST_FACE_API void gst_face_track_unref (GstFaceTrack *track);

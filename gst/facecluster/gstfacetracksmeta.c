@@ -14,7 +14,8 @@ gst_face_tracks_meta_api_get_type (void)
 static gboolean
 tracks_init (GstMeta *meta, gpointer record, GstBuffer *buffer)
 {
-  *(GstFaceTracksMeta *) meta = (GstFaceTracksMeta){ *meta, ((FcRecord *) record)->frame, fc_record_ref (record) };
+  *(GstFaceTracksMeta *) meta =
+      (GstFaceTracksMeta){ *meta, ((FcRecord *) record)->frame, fc_record_ref (record) };
   return TRUE;
 }
 
@@ -39,7 +40,9 @@ gst_face_private_set_record (GstBuffer *buffer, FcRecord *record)
   GstFaceTracksMeta *old = gst_buffer_get_face_tracks_meta (buffer);
 
   if (g_once_init_enter (&info))
-    g_once_init_leave (&info, gst_meta_register (GST_FACE_TRACKS_META_API_TYPE, "GstFaceTracksMeta", sizeof (GstFaceTracksMeta), tracks_init, tracks_free, tracks_transform));
+    g_once_init_leave (&info,
+        gst_meta_register (GST_FACE_TRACKS_META_API_TYPE, "GstFaceTracksMeta",
+            sizeof (GstFaceTracksMeta), tracks_init, tracks_free, tracks_transform));
   gst_buffer_add_meta (buffer, info, record);
   if (old)
     gst_buffer_remove_meta (buffer, &old->meta);

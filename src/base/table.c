@@ -44,7 +44,8 @@ read_header (Reader *reader)
   for (guint name = 0; name < reader->n_names; name++) {
     reader->place[name] = -1;
     for (guint i = 0; i < reader->cells->len; i++) {
-      if (g_ascii_strcasecmp (g_strdelimit (reader->cells->pdata[i], " -", '_'), reader->row.names[name]) != 0)
+      if (g_ascii_strcasecmp (
+              g_strdelimit (reader->cells->pdata[i], " -", '_'), reader->row.names[name]) != 0)
         continue;
       repeated = reader->place[name] >= 0 ? reader->row.names[name] : repeated;
       reader->place[name] = (int) i;
@@ -52,7 +53,8 @@ read_header (Reader *reader)
     is_header &= name >= reader->n_required || reader->place[name] >= 0;
   }
   if (is_header && repeated)
-    g_set_error (&reader->failure, FC_ERROR, FC_ERROR_INPUT, "%s has two columns named \"%s\"", reader->row.path, repeated);
+    g_set_error (&reader->failure, FC_ERROR, FC_ERROR_INPUT, "%s has two columns named \"%s\"",
+        reader->row.path, repeated);
   return is_header;
 }
 
@@ -78,7 +80,8 @@ on_row_end (int terminator, void *data)
 {
   Reader *reader = data;
 
-  reader->row.number += !(terminator == '\n' && reader->after_carriage_return && reader->cells->len == 0);
+  reader->row.number +=
+      !(terminator == '\n' && reader->after_carriage_return && reader->cells->len == 0);
   reader->after_carriage_return = terminator == '\r';
   if (reader->cells->len > 0 && !reader->failure) {
     if (reader->has_header)
@@ -99,12 +102,16 @@ read_with (Reader *reader, const char *text, char separator)
   csv_set_delim (&parser, separator);
   reader->row.has_decimal_comma = separator != ',';
   /* In blocks, so that a wrong separator is given up early. */
-  while (done < length && !reader->failure && !csv_error (&parser) && (reader->has_header || reader->n_rows_above < MAX_ROWS_ABOVE_HEADER))
-    done += csv_parse (&parser, text + done, MIN (length - done, 4096), on_cell, on_row_end, reader);
-  gboolean is_well_formed = !csv_error (&parser) && csv_fini (&parser, on_cell, on_row_end, reader) == 0;
+  while (done < length && !reader->failure && !csv_error (&parser) &&
+      (reader->has_header || reader->n_rows_above < MAX_ROWS_ABOVE_HEADER))
+    done +=
+        csv_parse (&parser, text + done, MIN (length - done, 4096), on_cell, on_row_end, reader);
+  gboolean is_well_formed =
+      !csv_error (&parser) && csv_fini (&parser, on_cell, on_row_end, reader) == 0;
   if (!is_well_formed && reader->has_header && !reader->failure)
     g_set_error (&reader->failure, FC_ERROR, FC_ERROR_INPUT,
-        "%s, row %u: a quotation mark is out of place; put the cell in quotes and double those inside it",
+        "%s, row %u: a quotation mark is out of place; put the cell in quotes and double those "
+        "inside it",
         reader->row.path, reader->row.number + 1);
   csv_free (&parser);
 }
@@ -118,8 +125,12 @@ fc_table_parse (const char *text, const char *path, const char *const *names, gu
 
   for (const char *separator = ",;\t|"; *separator; separator++) {
     g_autoptr (GPtrArray) cells = g_ptr_array_new_with_free_func (g_free);
-    Reader reader = { .row = { .path = path, .names = names }, .n_names = g_strv_length ((char **) names),
-      .n_required = n_required, .cells = cells, .each = each, .context = context };
+    Reader reader = { .row = { .path = path, .names = names },
+      .n_names = g_strv_length ((char **) names),
+      .n_required = n_required,
+      .cells = cells,
+      .each = each,
+      .context = context };
     read_with (&reader, text, *separator);
     if (reader.failure)
       g_propagate_error (error, reader.failure);
@@ -129,11 +140,13 @@ fc_table_parse (const char *text, const char *path, const char *const *names, gu
   g_autoptr (GString) wanted = g_string_new (names[0]);
   for (guint i = 1; i < n_required; i++)
     g_string_append_printf (wanted, ", %s", names[i]);
-  return fc_fail (error, FC_ERROR_INPUT, "%s has no header row with the columns %s", path, wanted->str);
+  return fc_fail (
+      error, FC_ERROR_INPUT, "%s has no header row with the columns %s", path, wanted->str);
 }
 
 gboolean
-fc_table_read (const char *path, const char *const *names, guint n_required, FcTableRowFunc each, gpointer context, GError **error)
+fc_table_read (const char *path, const char *const *names, guint n_required, FcTableRowFunc each,
+    gpointer context, GError **error)
 {
   g_autofree char *text = fc_text_read (path, FC_MAX_TABLE_BYTES, error);
   return text && fc_table_parse (text, path, names, n_required, each, context, error);
@@ -142,9 +155,10 @@ fc_table_read (const char *path, const char *const *names, guint n_required, FcT
 gboolean
 fc_table_reject (const FcTableRow *row, guint column, const char *wanted, GError **error)
 {
-  g_autofree char *shown = g_utf8_substring (row->cells[column], 0, MIN (g_utf8_strlen (row->cells[column], -1), 60));
-  return fc_fail (error, FC_ERROR_INPUT, "%s, row %u: %s is \"%s\", but must be %s", row->path, row->number,
-      row->names[column], shown, wanted);
+  g_autofree char *shown =
+      g_utf8_substring (row->cells[column], 0, MIN (g_utf8_strlen (row->cells[column], -1), 60));
+  return fc_fail (error, FC_ERROR_INPUT, "%s, row %u: %s is \"%s\", but must be %s", row->path,
+      row->number, row->names[column], shown, wanted);
 }
 
 gboolean
@@ -171,5 +185,6 @@ fc_table_append_text (GString *csv, const char *text)
     return;
   g_autofree char *guarded = g_strconcat (strchr (FORMULA_STARTS, *text) ? "'" : "", text, NULL);
   gsize start = csv->len, length = csv_write (NULL, 0, guarded, strlen (guarded));
-  csv_write (g_string_set_size (csv, start + length)->str + start, length, guarded, strlen (guarded));
+  csv_write (
+      g_string_set_size (csv, start + length)->str + start, length, guarded, strlen (guarded));
 }

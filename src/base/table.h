@@ -16,11 +16,12 @@ typedef gboolean (*FcTableRowFunc) (const FcTableRow *row, gpointer context, GEr
 
 /* Calls @each for every row that is not empty. @names: the columns wanted, NULL-terminated, of
  * which the header must have the first @n_required. An empty file has no rows. */
-gboolean fc_table_read (const char *path, const char *const *names, guint n_required, FcTableRowFunc each, gpointer context, GError **error);
+gboolean fc_table_read (const char *path, const char *const *names, guint n_required,
+    FcTableRowFunc each, gpointer context, GError **error);
 
 /* The same from @text; @path is for messages. */
-gboolean fc_table_parse (const char *text, const char *path, const char *const *names, guint n_required,
-    FcTableRowFunc each, gpointer context, GError **error);
+gboolean fc_table_parse (const char *text, const char *path, const char *const *names,
+    guint n_required, FcTableRowFunc each, gpointer context, GError **error);
 
 /* Sets an error that names the file, row, column and value, and says that it should be @wanted. */
 gboolean fc_table_reject (const FcTableRow *row, guint column, const char *wanted, GError **error);

@@ -13,7 +13,8 @@ fc_text_read (const char *path, gsize max_bytes, GError **error)
   gsize length;
 
   if (g_stat (path, &file) == 0 && (!S_ISREG (file.st_mode) || (gsize) file.st_size > max_bytes)) {
-    g_set_error (error, FC_ERROR, FC_ERROR_LIMIT, "%s is not a plain file within the limit of %zu KiB", path, max_bytes >> 10);
+    g_set_error (error, FC_ERROR, FC_ERROR_LIMIT,
+        "%s is not a plain file within the limit of %zu KiB", path, max_bytes >> 10);
     return NULL;
   }
   if (!g_file_get_contents (path, &text, &length, error))
@@ -23,7 +24,8 @@ fc_text_read (const char *path, gsize max_bytes, GError **error)
         "%s is not UTF-8 text; save it as UTF-8 (in a spreadsheet: \"CSV UTF-8\")", path);
     return NULL;
   }
-  return g_strdup (text + (g_str_has_prefix (text, FC_BYTE_ORDER_MARK) ? strlen (FC_BYTE_ORDER_MARK) : 0));
+  return g_strdup (
+      text + (g_str_has_prefix (text, FC_BYTE_ORDER_MARK) ? strlen (FC_BYTE_ORDER_MARK) : 0));
 }
 
 gboolean

@@ -14,7 +14,8 @@ FcAnchor
 fc_anchor_of (const FcCatalogue *catalogue, guint track)
 {
   const FcEntry *entry = fc_catalogue_track (catalogue, track);
-  return (FcAnchor){ fc_catalogue_source (catalogue, entry->source)->name, entry->middle_time, entry->middle, track };
+  return (FcAnchor){ fc_catalogue_source (catalogue, entry->source)->name, entry->middle_time,
+    entry->middle, track };
 }
 
 /* Below 1 if the track's nearest face is within both tolerances. */
@@ -28,7 +29,8 @@ mismatch (FcStore *store, gint64 row, const FcAnchor *anchor)
     const FcFace *face = fc_array_at (faces, FcFace, i);
     FcBox box = fc_face_box (face);
     float in_time = (float) ABS (face->time - anchor->time) / (float) (TIME_TOLERANCE);
-    float in_place = fc_point_distance (fc_box_centre (box), anchor->place) / (PLACE_TOLERANCE_FACES * fc_box_size (box));
+    float in_place = fc_point_distance (fc_box_centre (box), anchor->place) /
+        (PLACE_TOLERANCE_FACES * fc_box_size (box));
     /* Time decides, so that a face just across a cut never beats the one in the right frame. */
     if (in_time < 1 && in_place < 1)
       least = MIN (least, 0.99F * in_time + 0.01F * in_place);
@@ -39,18 +41,22 @@ mismatch (FcStore *store, gint64 row, const FcAnchor *anchor)
 static void
 resolve (FcAnchor *anchor, FcStore *store, const FcCatalogue *catalogue, GHashTable *sources)
 {
-  g_autofree char *name = anchor->source ? g_utf8_normalize (anchor->source, -1, G_NORMALIZE_NFC) : NULL;
+  g_autofree char *name =
+      anchor->source ? g_utf8_normalize (anchor->source, -1, G_NORMALIZE_NFC) : NULL;
   const FcSource *source = name ? g_hash_table_lookup (sources, name) : NULL;
   float least = 1;
 
   anchor->track = FC_NOBODY;
   if (!source)
     return;
-  sqlite3_stmt *rows = fc_db_query (store->db, "SELECT id FROM tracks WHERE run = ? AND start BETWEEN ? AND ? AND end > ?",
-      "iiii", source->run, anchor->time - LONGEST_PIECE, anchor->time + TIME_TOLERANCE, anchor->time - TIME_TOLERANCE);
+  sqlite3_stmt *rows = fc_db_query (store->db,
+      "SELECT id FROM tracks WHERE run = ? AND start BETWEEN ? AND ? AND end > ?", "iiii",
+      source->run, anchor->time - LONGEST_PIECE, anchor->time + TIME_TOLERANCE,
+      anchor->time - TIME_TOLERANCE);
   for (guint index; fc_db_next (store->db, rows);) {
     gint64 row = sqlite3_column_int64 (rows, 0);
-    float distance = fc_catalogue_find_row (catalogue, row, &index) ? mismatch (store, row, anchor) : INFINITY;
+    float distance =
+        fc_catalogue_find_row (catalogue, row, &index) ? mismatch (store, row, anchor) : INFINITY;
     if (distance < least) {
       least = distance;
       anchor->track = index;
@@ -66,7 +72,8 @@ fc_corrections_resolve (GArray *corrections, FcStore *store, const FcCatalogue *
   for (guint i = 0; corrections->len > 0 && i < catalogue->sources->len; i++) {
     FcSource *source = fc_catalogue_source (catalogue, i);
     g_autofree char *name = g_utf8_make_valid (source->name, -1);
-    g_hash_table_insert (sources, g_strstrip (g_utf8_normalize (name, -1, G_NORMALIZE_NFC)), source);
+    g_hash_table_insert (
+        sources, g_strstrip (g_utf8_normalize (name, -1, G_NORMALIZE_NFC)), source);
   }
   for (guint i = 0; i < corrections->len; i++) {
     resolve (&fc_array_at (corrections, FcCorrection, i)->face, store, catalogue, sources);
@@ -77,5 +84,6 @@ fc_corrections_resolve (GArray *corrections, FcStore *store, const FcCatalogue *
 gboolean
 fc_correction_is_resolved (const FcCorrection *correction)
 {
-  return correction->face.track != FC_NOBODY && (!correction->other.source || correction->other.track != FC_NOBODY);
+  return correction->face.track != FC_NOBODY &&
+      (!correction->other.source || correction->other.track != FC_NOBODY);
 }

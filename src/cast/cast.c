@@ -44,7 +44,9 @@ fc_cast_read (FcStore *store, GError **error)
   cast->catalogue = fc_catalogue_load (store, error);
   if (cast->catalogue)
     fc_corrections_resolve (cast->corrections, store, cast->catalogue);
-  return fc_db_commit (store->db, cast->catalogue ? error : NULL) && cast->catalogue ? g_steal_pointer (&cast) : NULL;
+  return fc_db_commit (store->db, cast->catalogue ? error : NULL) && cast->catalogue
+      ? g_steal_pointer (&cast)
+      : NULL;
 }
 
 FcCast *
@@ -79,19 +81,23 @@ static void
 person_add_track (FcPerson *person, const FcCatalogue *catalogue, guint index)
 {
   const FcEntry *entry = fc_catalogue_track (catalogue, index);
-  FcAppearance *last = person->appearances->len > 0 ? fc_array_last (person->appearances, FcAppearance) : NULL;
+  FcAppearance *last =
+      person->appearances->len > 0 ? fc_array_last (person->appearances, FcAppearance) : NULL;
 
   /* Tracks come in the order of their frames; after a seek, time may go back. */
-  if (last && last->source == entry->source && entry->start >= last->start && entry->start <= last->end + SAME_APPEARANCE_GAP) {
+  if (last && last->source == entry->source && entry->start >= last->start &&
+      entry->start <= last->end + SAME_APPEARANCE_GAP) {
     person->screen_time += MAX (entry->end - last->end, 0);
     last->end = MAX (last->end, entry->end);
     last->n_tracks++;
   } else {
-    FcAppearance appearance = { entry->source, entry->first_frame, entry->start, entry->end, person->tracks->len, 1 };
+    FcAppearance appearance = { entry->source, entry->first_frame, entry->start, entry->end,
+      person->tracks->len, 1 };
     g_array_append_val (person->appearances, appearance);
     person->screen_time += entry->end - entry->start;
   }
-  if (person->tracks->len == 0 || merit (entry) > merit (fc_catalogue_track (catalogue, person->best_track)))
+  if (person->tracks->len == 0 ||
+      merit (entry) > merit (fc_catalogue_track (catalogue, person->best_track)))
     person->best_track = index;
   person->least_disparity = fminf (person->least_disparity, entry->least_disparity);
   person->greatest_disparity = fmaxf (person->greatest_disparity, entry->greatest_disparity);
@@ -102,7 +108,8 @@ static gint
 compare_screen_time (gconstpointer first, gconstpointer second)
 {
   const FcPerson *a = *(FcPerson *const *) first, *b = *(FcPerson *const *) second;
-  return a->screen_time != b->screen_time ? FC_COMPARE (b->screen_time, a->screen_time) : FC_COMPARE (a->id, b->id);
+  return a->screen_time != b->screen_time ? FC_COMPARE (b->screen_time, a->screen_time)
+                                          : FC_COMPARE (a->id, b->id);
 }
 
 /* The latest name wins, as in the rules; one on a track that was moved later has lapsed. */
@@ -120,7 +127,8 @@ name_people (const FcCast *cast, GHashTable *by_id)
     FcPerson *person = g_hash_table_lookup (by_id, GUINT_TO_POINTER (entry->person));
     if (correction->action == FC_RULE_MOVE)
       g_hash_table_add (moved, &entry->number);
-    else if (correction->action == FC_RULE_NAME && person && !person->name && !g_hash_table_contains (moved, &entry->number) &&
+    else if (correction->action == FC_RULE_NAME && person && !person->name &&
+        !g_hash_table_contains (moved, &entry->number) &&
         g_hash_table_add (given, correction->name))
       person->name = g_strdup (correction->name);
   }
@@ -162,13 +170,16 @@ fc_cast_find_person (const FcCast *cast, const char *text, GError **error)
 {
   g_autofree char *name = fc_name_clean (text, NULL);
   guint64 id;
-  FcPerson *person = name && g_ascii_string_to_unsigned (name, 10, 1, G_MAXUINT, &id, NULL) ? fc_cast_person_by_id (cast, id) : NULL;
+  FcPerson *person = name && g_ascii_string_to_unsigned (name, 10, 1, G_MAXUINT, &id, NULL)
+      ? fc_cast_person_by_id (cast, id)
+      : NULL;
 
   for (guint i = 0; name && !person && i < cast->people->len; i++)
     if (g_strcmp0 (fc_cast_person (cast, i)->name, name) == 0)
       person = fc_cast_person (cast, i);
   if (!person)
-    g_set_error (error, FC_ERROR, FC_ERROR_INPUT, "The cast has no person with the id or name \"%s\"", text);
+    g_set_error (
+        error, FC_ERROR, FC_ERROR_INPUT, "The cast has no person with the id or name \"%s\"", text);
   return person;
 }
 

@@ -15,7 +15,7 @@ typedef struct {
   guint id;   /* 0 for the tracks that are nobody's */
   char *name; /* NULL if the user gave none */
   FcTime screen_time;
-  guint best_track; /* the one to show, and to point corrections at */
+  guint best_track;                          /* the one to show, and to point corrections at */
   float least_disparity, greatest_disparity; /* NaN without stereo */
   GArray *tracks;                            /* guint: indices into the catalogue, rising */
   GArray *appearances;                       /* FcAppearance, in order */

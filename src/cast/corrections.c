@@ -24,8 +24,10 @@ enum {
 static const char *const columns[] = { "action", "source", "time", "x", "y", "name", "other_source",
   "other_time", "other_x", "other_y", "note", NULL };
 
-static const char *const actions[] = { [FC_RULE_NAME] = "name", [FC_RULE_MERGE] = "merge",
-  [FC_RULE_SPLIT] = "split", [FC_RULE_MOVE] = "move" };
+static const char *const actions[] = { [FC_RULE_NAME] = "name",
+  [FC_RULE_MERGE] = "merge",
+  [FC_RULE_SPLIT] = "split",
+  [FC_RULE_MOVE] = "move" };
 
 const char *
 fc_correction_action_name (FcRuleKind action)
@@ -65,7 +67,8 @@ static gboolean
 is_same_anchor (const FcAnchor *a, const FcAnchor *b)
 {
   return g_strcmp0 (a->source, b->source) == 0 &&
-      (!a->source || (ABS (a->time - b->time) < FC_MILLISECOND && fc_point_distance (a->place, b->place) < 1));
+      (!a->source ||
+          (ABS (a->time - b->time) < FC_MILLISECOND && fc_point_distance (a->place, b->place) < 1));
 }
 
 void
@@ -77,7 +80,8 @@ fc_corrections_add (GArray *corrections, const FcCorrection *correction)
   for (guint i = 0; i + 1 < corrections->len; i++) {
     const FcCorrection *old = fc_array_at (corrections, FcCorrection, i);
     if (old->action == correction->action && is_same_anchor (&old->face, &correction->face) &&
-        is_same_anchor (&old->other, &correction->other) && g_strcmp0 (old->name, correction->name) == 0) {
+        is_same_anchor (&old->other, &correction->other) &&
+        g_strcmp0 (old->name, correction->name) == 0) {
       g_array_remove_index (corrections, i);
       return;
     }
@@ -87,14 +91,17 @@ fc_corrections_add (GArray *corrections, const FcCorrection *correction)
 char *
 fc_name_clean (const char *name, GError **error)
 {
-  char *clean = strlen (name) <= FC_MAX_NAME_BYTES && g_utf8_validate (name, -1, NULL) ? g_utf8_normalize (name, -1, G_NORMALIZE_NFC) : NULL;
+  char *clean = strlen (name) <= FC_MAX_NAME_BYTES && g_utf8_validate (name, -1, NULL)
+      ? g_utf8_normalize (name, -1, G_NORMALIZE_NFC)
+      : NULL;
 
   for (char *at = clean; at && *at; at++)
     *at = g_ascii_iscntrl (*at) ? ' ' : *at;
   if (clean && *g_strstrip (clean))
     return clean;
   g_free (clean);
-  g_set_error (error, FC_ERROR, FC_ERROR_INPUT, "A name must be UTF-8 text of 1 to %d bytes", FC_MAX_NAME_BYTES);
+  g_set_error (error, FC_ERROR, FC_ERROR_INPUT, "A name must be UTF-8 text of 1 to %d bytes",
+      FC_MAX_NAME_BYTES);
   return NULL;
 }
 
@@ -106,10 +113,12 @@ read_anchor (const FcTableRow *row, guint first, FcAnchor *anchor, GError **erro
 
   if (!*row->cells[first])
     return fc_table_reject (row, first, "the name of a source, as in cast.json", error);
-  if (!fc_table_number (row, first + TIME - SOURCE, &seconds, error) || !fc_table_number (row, first + X - SOURCE, &x, error) ||
+  if (!fc_table_number (row, first + TIME - SOURCE, &seconds, error) ||
+      !fc_table_number (row, first + X - SOURCE, &x, error) ||
       !fc_table_number (row, first + Y - SOURCE, &y, error))
     return FALSE;
-  *anchor = (FcAnchor){ (char *) fc_table_text (row, first), llrint (seconds * FC_SECOND), { (float) x, (float) y }, FC_NOBODY };
+  *anchor = (FcAnchor){ (char *) fc_table_text (row, first), llrint (seconds * FC_SECOND),
+    { (float) x, (float) y }, FC_NOBODY };
   return TRUE;
 }
 
@@ -117,19 +126,26 @@ static gboolean
 read_row (const FcTableRow *row, gpointer data, GError **error)
 {
   GArray *corrections = data;
-  FcCorrection correction = { .other.track = FC_NOBODY, .note = (char *) fc_table_text (row, NOTE) };
+  FcCorrection correction = { .other.track = FC_NOBODY,
+    .note = (char *) fc_table_text (row, NOTE) };
   g_autofree char *name = NULL;
 
   if (corrections->len >= FC_MAX_CORRECTIONS)
-    return fc_fail (error, FC_ERROR_LIMIT, "%s has more than the limit of %d corrections", row->path, FC_MAX_CORRECTIONS);
+    return fc_fail (error, FC_ERROR_LIMIT, "%s has more than the limit of %d corrections",
+        row->path, FC_MAX_CORRECTIONS);
   while (g_ascii_strcasecmp (row->cells[ACTION], actions[correction.action]) != 0)
     if (++correction.action == G_N_ELEMENTS (actions))
       return fc_table_reject (row, ACTION, "name, merge, split or move", error);
-  if (correction.action == FC_RULE_NAME && !(correction.name = name = fc_name_clean (fc_table_text (row, NAME), NULL)))
-    return fc_table_reject (row, NAME, "a name of 1 to " G_STRINGIFY (FC_MAX_NAME_BYTES) " bytes", error);
+  if (correction.action == FC_RULE_NAME &&
+      !(correction.name = name = fc_name_clean (fc_table_text (row, NAME), NULL)))
+    return fc_table_reject (
+        row, NAME, "a name of 1 to " G_STRINGIFY (FC_MAX_NAME_BYTES) " bytes", error);
 
-  gboolean has_other = correction.action == FC_RULE_MOVE ? *row->cells[OTHER_SOURCE] || *row->cells[OTHER_TIME] : correction.action != FC_RULE_NAME;
-  if (!read_anchor (row, SOURCE, &correction.face, error) || (has_other && !read_anchor (row, OTHER_SOURCE, &correction.other, error)))
+  gboolean has_other = correction.action == FC_RULE_MOVE
+      ? *row->cells[OTHER_SOURCE] || *row->cells[OTHER_TIME]
+      : correction.action != FC_RULE_NAME;
+  if (!read_anchor (row, SOURCE, &correction.face, error) ||
+      (has_other && !read_anchor (row, OTHER_SOURCE, &correction.other, error)))
     return FALSE;
   append_copy (corrections, correction);
   return TRUE;
@@ -153,7 +169,8 @@ fc_corrections_load (const char *location, GError **error)
   g_autoptr (GArray) corrections = fc_corrections_new ();
   g_autofree char *path = location ? g_build_filename (location, FC_CORRECTIONS_NAME, NULL) : NULL;
 
-  if (path && g_file_test (path, G_FILE_TEST_EXISTS) && !fc_corrections_read (corrections, path, error))
+  if (path && g_file_test (path, G_FILE_TEST_EXISTS) &&
+      !fc_corrections_read (corrections, path, error))
     return NULL;
   return g_steal_pointer (&corrections);
 }
@@ -199,8 +216,10 @@ fc_corrections_import (FcStore *store, const char *path, GError **error)
   g_autoptr (GArray) own = NULL;
 
   if (!store->location)
-    return fc_fail (error, FC_ERROR_INPUT, "The corrections in %s need a cast to be kept in: set location", path);
-  if (!fc_corrections_read (given, path, error) || !(own = fc_corrections_load (store->location, error)))
+    return fc_fail (error, FC_ERROR_INPUT,
+        "The corrections in %s need a cast to be kept in: set location", path);
+  if (!fc_corrections_read (given, path, error) ||
+      !(own = fc_corrections_load (store->location, error)))
     return FALSE;
   for (guint i = 0; i < given->len; i++)
     fc_corrections_add (own, fc_array_at (given, FcCorrection, i));

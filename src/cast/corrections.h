@@ -26,7 +26,8 @@ GArray *fc_corrections_new (void);
 
 /* Appends those in the file at @path. */
 gboolean fc_corrections_read (GArray *corrections, const char *path, GError **error);
-gboolean fc_corrections_parse (GArray *corrections, const char *text, const char *path, GError **error);
+gboolean fc_corrections_parse (
+    GArray *corrections, const char *text, const char *path, GError **error);
 
 /* The cast's own. None if it has no such file, or if @location is NULL. */
 GArray *fc_corrections_load (const char *location, GError **error);

@@ -43,7 +43,8 @@ fc_describer_model (const FcDescriber *describer)
 }
 
 static gboolean
-describe_sample (FcDescriber *describer, const FcSample *sample, gboolean mirrored, float *vector, GError **error)
+describe_sample (FcDescriber *describer, const FcSample *sample, gboolean mirrored, float *vector,
+    GError **error)
 {
   if (describer->embedder)
     return fc_embedder_run (describer->embedder, sample->aligned, mirrored, vector, error);
@@ -54,7 +55,8 @@ describe_sample (FcDescriber *describer, const FcSample *sample, gboolean mirror
 }
 
 gboolean
-fc_describer_run (FcDescriber *describer, const FcTrack *track, float *vector, float *evidence, GError **error)
+fc_describer_run (
+    FcDescriber *describer, const FcTrack *track, float *vector, float *evidence, GError **error)
 {
   guint dimensions = fc_describer_dimensions (describer);
   g_autofree float *one = g_new (float, dimensions);
@@ -66,9 +68,17 @@ fc_describer_run (FcDescriber *describer, const FcTrack *track, float *vector, f
     if (!describe_sample (describer, sample, FALSE, one, error))
       return FALSE;
     fc_add_scaled (vector, sample->quality, one, dimensions);
-    if (getenv ("T_DUMP")) { static FILE *f; if (!f) f = fopen (getenv ("T_DUMP"), "w");
-      float h[] = { track->id, fc_track_face (track, 0)->frame, sample->frame, sample->quality }; fwrite (h, 4, 4, f); fwrite (one, 4, 256, f);
-      describe_sample (describer, sample, TRUE, one, error); fwrite (one, 4, 256, f); fflush (f); }
+    if (getenv ("T_DUMP")) {
+      static FILE *f;
+      if (!f)
+        f = fopen (getenv ("T_DUMP"), "w");
+      float h[] = { track->id, fc_track_face (track, 0)->frame, sample->frame, sample->quality };
+      fwrite (h, 4, 4, f);
+      fwrite (one, 4, 256, f);
+      describe_sample (describer, sample, TRUE, one, error);
+      fwrite (one, 4, 256, f);
+      fflush (f);
+    }
     *evidence += sample->quality;
   }
   fc_normalise (vector, dimensions);

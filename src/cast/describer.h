@@ -20,4 +20,5 @@ const char *fc_describer_model (const FcDescriber *describer);
 
 /* Writes the unit-length @vector of @track, and the @evidence for it: the qualities of the
  * samples used, added up. It depends on the tracks that this describer saw before. */
-gboolean fc_describer_run (FcDescriber *describer, const FcTrack *track, float *vector, float *evidence, GError **error);
+gboolean fc_describer_run (
+    FcDescriber *describer, const FcTrack *track, float *vector, float *evidence, GError **error);

@@ -11,15 +11,19 @@
 #define MIN_COLOURED_SHARE 0.02
 
 static void
-read_embeddings (FcStore *store, const FcCatalogue *catalogue, const char *model, FcMatrix *vectors, float *evidence)
+read_embeddings (FcStore *store, const FcCatalogue *catalogue, const char *model, FcMatrix *vectors,
+    float *evidence)
 {
   gsize row_bytes = vectors->columns * sizeof (float);
-  sqlite3_stmt *rows = fc_db_query (store->db, "SELECT track, evidence, vector FROM embeddings WHERE model = ?", "s", model);
+  sqlite3_stmt *rows = fc_db_query (
+      store->db, "SELECT track, evidence, vector FROM embeddings WHERE model = ?", "s", model);
 
   for (guint index; fc_db_next (store->db, rows);) {
-    if (!fc_catalogue_find_row (catalogue, sqlite3_column_int64 (rows, 0), &index) || (gsize) sqlite3_column_bytes (rows, 2) != row_bytes)
+    if (!fc_catalogue_find_row (catalogue, sqlite3_column_int64 (rows, 0), &index) ||
+        (gsize) sqlite3_column_bytes (rows, 2) != row_bytes)
       continue;
-    float *vector = memcpy (fc_matrix_row (vectors, index), sqlite3_column_blob (rows, 2), row_bytes);
+    float *vector =
+        memcpy (fc_matrix_row (vectors, index), sqlite3_column_blob (rows, 2), row_bytes);
     /* One that is not of length 1 is damaged, and is made again. */
     if (fabsf (fc_dot (vector, vector, vectors->columns) - 1) < 0.01F)
       evidence[index] = (float) sqlite3_column_double (rows, 1);
@@ -27,7 +31,8 @@ read_embeddings (FcStore *store, const FcCatalogue *catalogue, const char *model
 }
 
 FcMatrix *
-fc_evidence_load_vectors (FcStore *store, const FcCatalogue *catalogue, FcDescriber *describer, float *evidence, GError **error)
+fc_evidence_load_vectors (FcStore *store, const FcCatalogue *catalogue, FcDescriber *describer,
+    float *evidence, GError **error)
 {
   guint n_tracks = catalogue->tracks->len;
   const char *model = fc_describer_model (describer);
@@ -41,10 +46,12 @@ fc_evidence_load_vectors (FcStore *store, const FcCatalogue *catalogue, FcDescri
       continue;
     gint64 row = fc_catalogue_track (catalogue, i)->row;
     g_autoptr (FcTrack) track = fc_store_read_samples (store, row);
-    if (!fc_db_check (store->db, error) || !fc_describer_run (describer, track, fc_matrix_row (vectors, i), &found[i], error))
+    if (!fc_db_check (store->db, error) ||
+        !fc_describer_run (describer, track, fc_matrix_row (vectors, i), &found[i], error))
       return NULL;
     if (model && store->folder)
-      fc_store_set_embedding (store, row, &(FcEmbedding){ model, fc_matrix_row (vectors, i), vectors->columns, found[i] });
+      fc_store_set_embedding (store, row,
+          &(FcEmbedding){ model, fc_matrix_row (vectors, i), vectors->columns, found[i] });
   }
   if (evidence)
     memcpy (evidence, found, n_tracks * sizeof *found);
@@ -52,7 +59,8 @@ fc_evidence_load_vectors (FcStore *store, const FcCatalogue *catalogue, FcDescri
 }
 
 static gboolean
-load_embeddings (FcEvidence *evidence, FcStore *store, const FcCatalogue *catalogue, const FcSettings *settings, GError **error)
+load_embeddings (FcEvidence *evidence, FcStore *store, const FcCatalogue *catalogue,
+    const FcSettings *settings, GError **error)
 {
   g_autofree float *amounts = g_new (float, catalogue->tracks->len + 1);
   FcEmbedder *embedder;
@@ -60,7 +68,8 @@ load_embeddings (FcEvidence *evidence, FcStore *store, const FcCatalogue *catalo
   if (!fc_settings_make_embedder (settings, &embedder, error))
     return FALSE;
   g_autoptr (FcDescriber) describer = fc_describer_new (embedder);
-  if (!(evidence->track_vectors = fc_evidence_load_vectors (store, catalogue, describer, amounts, error)))
+  if (!(evidence->track_vectors =
+              fc_evidence_load_vectors (store, catalogue, describer, amounts, error)))
     return FALSE;
   for (guint i = 0; i < catalogue->tracks->len; i++) {
     FcProblemTrack *track = fc_array_at (evidence->tracks, FcProblemTrack, i);
@@ -85,11 +94,13 @@ add_sample (FcEvidence *evidence, guint index, const FcSample *sample, guint row
   track->first_row = row - track->n_rows++;
   track->evidence += sample->quality;
   fc_gray_feature (picture, gray);
-  fc_add_scaled (fc_matrix_row (evidence->track_vectors, index), sample->quality, gray, FC_GRAY_DIMENSIONS);
+  fc_add_scaled (
+      fc_matrix_row (evidence->track_vectors, index), sample->quality, gray, FC_GRAY_DIMENSIONS);
   if (evidence->sample_vectors)
     memcpy (fc_matrix_row (evidence->sample_vectors, row), gray, sizeof gray);
   else
-    fc_hue_saturation_feature (picture, evidence->symbols->data + (gsize) row * FC_HUE_SATURATION_PIXELS);
+    fc_hue_saturation_feature (
+        picture, evidence->symbols->data + (gsize) row * FC_HUE_SATURATION_PIXELS);
   return TRUE;
 }
 
@@ -113,19 +124,24 @@ load_pixels (FcEvidence *evidence, FcStore *store, const FcCatalogue *catalogue,
   guint row = 0;
 
   for (guint i = 0; i < catalogue->tracks->len; i++)
-    n_samples += fc_db_run (store->db, "SELECT count (*) FROM samples WHERE track = ?", "i", fc_catalogue_track (catalogue, i)->row);
+    n_samples += fc_db_run (store->db, "SELECT count (*) FROM samples WHERE track = ?", "i",
+        fc_catalogue_track (catalogue, i)->row);
   if (n_samples > limit || (!is_gray && catalogue->tracks->len > FC_MAX_HSV_MI_TRACKS))
     return fc_fail (error, FC_ERROR_LIMIT,
-        "The cast has %u tracks with %" G_GINT64_FORMAT " samples, past the limit for these features; use features=embedding",
+        "The cast has %u tracks with %" G_GINT64_FORMAT
+        " samples, past the limit for these features; use features=embedding",
         catalogue->tracks->len, n_samples);
 
   evidence->track_vectors = fc_matrix_new (catalogue->tracks->len, FC_GRAY_DIMENSIONS);
   evidence->track_threshold = FC_GRAY_THRESHOLD;
-  evidence->problem.vectors = evidence->sample_vectors = is_gray ? fc_matrix_new (n_samples, FC_GRAY_DIMENSIONS) : NULL;
+  evidence->problem.vectors = evidence->sample_vectors =
+      is_gray ? fc_matrix_new (n_samples, FC_GRAY_DIMENSIONS) : NULL;
   g_byte_array_set_size (evidence->symbols, is_gray ? 0 : n_samples * FC_HUE_SATURATION_PIXELS);
-  evidence->problem.symbols = (FcSymbolRows){ evidence->symbols->data, FC_HUE_SATURATION_PIXELS, is_gray ? 0 : n_samples };
+  evidence->problem.symbols =
+      (FcSymbolRows){ evidence->symbols->data, FC_HUE_SATURATION_PIXELS, is_gray ? 0 : n_samples };
   for (guint i = 0; i < catalogue->tracks->len; i++) {
-    g_autoptr (FcTrack) track = fc_store_read_samples (store, fc_catalogue_track (catalogue, i)->row);
+    g_autoptr (FcTrack) track =
+        fc_store_read_samples (store, fc_catalogue_track (catalogue, i)->row);
     if (!fc_db_check (store->db, error))
       return FALSE;
     for (guint j = 0; j < track->samples->len; j++)
@@ -143,18 +159,21 @@ load_links (FcEvidence *evidence, FcStore *store, const FcCatalogue *catalogue, 
 
   for (guint a, b; fc_db_next (store->db, rows);) {
     FcLinkKind kind = sqlite3_column_int (rows, 2);
-    if (fc_links_include (choice, kind) && fc_catalogue_find_row (catalogue, sqlite3_column_int64 (rows, 0), &a) &&
+    if (fc_links_include (choice, kind) &&
+        fc_catalogue_find_row (catalogue, sqlite3_column_int64 (rows, 0), &a) &&
         fc_catalogue_find_row (catalogue, sqlite3_column_int64 (rows, 1), &b))
       fc_edges_add (kind == FC_LINK_MUST ? evidence->must : evidence->cannot, a, b,
           kind == FC_LINK_MUST ? 1 : (float) sqlite3_column_double (rows, 3));
   }
   evidence->problem.samples_linked = fc_links_include (choice, FC_LINK_MUST);
   for (guint i = 0; i < catalogue->sources->len; i++)
-    evidence->problem.samples_linked &= fc_links_include (fc_catalogue_source (catalogue, i)->links, FC_LINK_MUST);
+    evidence->problem.samples_linked &=
+        fc_links_include (fc_catalogue_source (catalogue, i)->links, FC_LINK_MUST);
 }
 
 FcEvidence *
-fc_evidence_load (FcStore *store, const FcCatalogue *catalogue, const FcSettings *settings, GError **error)
+fc_evidence_load (
+    FcStore *store, const FcCatalogue *catalogue, const FcSettings *settings, GError **error)
 {
   g_autoptr (FcEvidence) evidence = g_new0 (FcEvidence, 1);
 
@@ -170,8 +189,9 @@ fc_evidence_load (FcStore *store, const FcCatalogue *catalogue, const FcSettings
   }
   load_links (evidence, store, catalogue, settings->links);
 
-  gboolean ok = settings->features == FC_FEATURES_EMBEDDING ? load_embeddings (evidence, store, catalogue, settings, error)
-                                                            : load_pixels (evidence, store, catalogue, error);
+  gboolean ok = settings->features == FC_FEATURES_EMBEDDING
+      ? load_embeddings (evidence, store, catalogue, settings, error)
+      : load_pixels (evidence, store, catalogue, error);
   return ok && fc_db_check (store->db, error) ? g_steal_pointer (&evidence) : NULL;
 }
 

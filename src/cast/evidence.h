@@ -17,9 +17,12 @@ typedef struct {
 
 /* Embeddings that are missing, or of another model, are made from the stored samples, and are
  * stored in turn if @store is a writer. */
-FcEvidence *fc_evidence_load (FcStore *store, const FcCatalogue *catalogue, const FcSettings *settings, GError **error);
+FcEvidence *fc_evidence_load (
+    FcStore *store, const FcCatalogue *catalogue, const FcSettings *settings, GError **error);
 void fc_evidence_free (FcEvidence *evidence);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FcEvidence, fc_evidence_free)
 
-/* Only each track's vector, as @describer makes them. @evidence, unless NULL, gets a value for each. */
-FcMatrix *fc_evidence_load_vectors (FcStore *store, const FcCatalogue *catalogue, FcDescriber *describer, float *evidence, GError **error);
+/* Only each track's vector, as @describer makes them. @evidence, unless NULL, gets a value for
+ * each. */
+FcMatrix *fc_evidence_load_vectors (FcStore *store, const FcCatalogue *catalogue,
+    FcDescriber *describer, float *evidence, GError **error);

@@ -49,12 +49,14 @@ fc_gallery_new (const FcCast *cast, const FcMatrix *vectors, float threshold)
 {
   FcGallery *gallery = g_new (FcGallery, 1);
 
-  *gallery = (FcGallery){ vectors->columns, threshold, g_ptr_array_new_with_free_func (member_free), g_hash_table_new (NULL, NULL) };
+  *gallery = (FcGallery){ vectors->columns, threshold, g_ptr_array_new_with_free_func (member_free),
+    g_hash_table_new (NULL, NULL) };
   for (guint i = 0; i < cast->people->len; i++) {
     const FcPerson *person = fc_cast_person (cast, i);
     for (guint j = 0; j < person->tracks->len; j++) {
       const FcEntry *entry = fc_person_track (cast, person, j);
-      fc_gallery_add (gallery, person->id, fc_matrix_row (vectors, g_array_index (person->tracks, guint, j)),
+      fc_gallery_add (gallery, person->id,
+          fc_matrix_row (vectors, g_array_index (person->tracks, guint, j)),
           fc_track_weight (entry->quality, fc_entry_seconds (entry)));
     }
     find_member (gallery, person->id)->name = g_strdup (person->name);
@@ -93,7 +95,8 @@ is_among (const GArray *ids, guint id)
 }
 
 FcMatch
-fc_gallery_match (const FcGallery *gallery, const float *vector, float evidence, const GArray *rivals)
+fc_gallery_match (
+    const FcGallery *gallery, const float *vector, float evidence, const GArray *rivals)
 {
   FcMatch best = { 0, -1 };
 

@@ -1,8 +1,8 @@
 /* A mean vector for each person, to place one track without clustering them all. */
 #pragma once
 
-#include "cluster/matrix.h"
 #include "cast/cast.h"
+#include "cluster/matrix.h"
 
 typedef struct FcGallery FcGallery;
 
@@ -17,7 +17,8 @@ typedef struct {
 } FcMatch;
 
 /* @rivals: NULL, or the ids (guint) of the people who are on screen with the face. */
-FcMatch fc_gallery_match (const FcGallery *gallery, const float *vector, float evidence, const GArray *rivals);
+FcMatch fc_gallery_match (
+    const FcGallery *gallery, const float *vector, float evidence, const GArray *rivals);
 
 float fc_gallery_score (const FcGallery *gallery, guint person, const float *vector);
 
@@ -28,4 +29,5 @@ void fc_gallery_add (FcGallery *gallery, guint person, const float *vector, floa
 const char *fc_gallery_name (const FcGallery *gallery, guint person);
 
 /* Takes over from @older the people who came after this gallery's tracks were read. */
-void fc_gallery_take_newcomers (FcGallery *gallery, const FcGallery *older, guint last_known_person);
+void fc_gallery_take_newcomers (
+    FcGallery *gallery, const FcGallery *older, guint last_known_person);

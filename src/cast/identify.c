@@ -38,7 +38,8 @@ apply_corrections (FcCast *cast, const FcMatrix *vectors, guint *labels)
 
   for (guint i = 0; i < cast->corrections->len; i++) {
     const FcCorrection *correction = fc_array_at (cast->corrections, FcCorrection, i);
-    FcRule rule = { correction->action, correction->face.track, correction->other.track, correction->name };
+    FcRule rule = { correction->action, correction->face.track, correction->other.track,
+      correction->name };
     if (fc_correction_is_resolved (correction))
       g_array_append_val (rules, rule);
     else if (!lost)
@@ -47,9 +48,11 @@ apply_corrections (FcCast *cast, const FcMatrix *vectors, guint *labels)
   if (lost) {
     const FcAnchor *anchor = lost->face.track == FC_NOBODY ? &lost->face : &lost->other;
     g_ptr_array_add (cast->warnings,
-        g_strdup_printf ("%u of the rows in " FC_CORRECTIONS_NAME " point at no face and are not applied; "
+        g_strdup_printf ("%u of the rows in " FC_CORRECTIONS_NAME
+                         " point at no face and are not applied; "
                          "the first seeks one in \"%s\" at %.3f s, at %.0f, %.0f",
-            cast->corrections->len - rules->len, anchor->source, fc_seconds (anchor->time), anchor->place.x, anchor->place.y));
+            cast->corrections->len - rules->len, anchor->source, fc_seconds (anchor->time),
+            anchor->place.x, anchor->place.y));
   }
   if (rules->len > 0) {
     g_autofree guint *whole = first_pieces (cast->catalogue, labels);
@@ -73,10 +76,12 @@ inherit_ids (const FcCast *cast, const guint *earlier_ids)
       guint claim = GPOINTER_TO_UINT (g_hash_table_lookup (claim_on, GUINT_TO_POINTER (earlier)));
       if (earlier && !claim) {
         fc_edges_add (claims, i, earlier, 0);
-        g_hash_table_insert (claim_on, GUINT_TO_POINTER (earlier), GUINT_TO_POINTER (claim = claims->len));
+        g_hash_table_insert (
+            claim_on, GUINT_TO_POINTER (earlier), GUINT_TO_POINTER (claim = claims->len));
       }
       if (earlier)
-        fc_array_at (claims, FcEdge, claim - 1)->weight += fc_entry_seconds (fc_person_track (cast, person, j));
+        fc_array_at (claims, FcEdge, claim - 1)->weight +=
+            fc_entry_seconds (fc_person_track (cast, person, j));
     }
   }
 
@@ -117,8 +122,10 @@ FcCast *
 fc_cast_identify (FcStore *store, const FcSettings *settings, FcGallery **gallery, GError **error)
 {
   g_autoptr (FcCast) cast = fc_cast_read (store, error);
-  g_autoptr (FcEvidence) evidence = cast ? fc_evidence_load (store, cast->catalogue, settings, error) : NULL;
-  g_autofree guint *labels = evidence ? fc_cluster (&evidence->problem, &settings->cluster, error) : NULL;
+  g_autoptr (FcEvidence) evidence =
+      cast ? fc_evidence_load (store, cast->catalogue, settings, error) : NULL;
+  g_autofree guint *labels =
+      evidence ? fc_cluster (&evidence->problem, &settings->cluster, error) : NULL;
   if (!labels)
     return NULL;
 
@@ -135,15 +142,18 @@ fc_cast_identify (FcStore *store, const FcSettings *settings, FcGallery **galler
   if (!store_people (cast, store, earlier_ids, error))
     return NULL;
 
-  g_autoptr (FcGallery) people = fc_gallery_new (cast, evidence->track_vectors, evidence->track_threshold);
+  g_autoptr (FcGallery) people =
+      fc_gallery_new (cast, evidence->track_vectors, evidence->track_threshold);
   for (guint i = 0; i < n_tracks; i++) {
     FcEntry *entry = fc_catalogue_track (cast->catalogue, i);
-    entry->fit = fc_gallery_score (people, entry->person, fc_matrix_row (evidence->track_vectors, i));
+    entry->fit =
+        fc_gallery_score (people, entry->person, fc_matrix_row (evidence->track_vectors, i));
   }
   fc_cast_gather_people (cast); /* again, now that the fits can choose the portraits */
   if (cast->people->len < settings->cluster.people && cast->corrections->len == 0)
-    g_ptr_array_add (cast->warnings, g_strdup_printf ("people=%u was asked for, but the tracks make only %u",
-        settings->cluster.people, cast->people->len));
+    g_ptr_array_add (cast->warnings,
+        g_strdup_printf ("people=%u was asked for, but the tracks make only %u",
+            settings->cluster.people, cast->people->len));
   if (gallery)
     *gallery = g_steal_pointer (&people);
   return g_steal_pointer (&cast);

@@ -66,8 +66,10 @@ fc_settings_save (const FcSettings *settings, FcStore *store)
   g_autofree char *model_path = model && *model ? g_canonicalize_filename (model, NULL) : NULL;
 
   fc_store_set_setting (store, "method", fc_enum_nick (FC_TYPE_METHOD, settings->cluster.method));
-  fc_store_set_setting (store, "people", g_ascii_dtostr (number, sizeof number, settings->cluster.people));
-  fc_store_set_setting (store, "gap-limit", g_ascii_dtostr (number, sizeof number, settings->cluster.gap_limit));
+  fc_store_set_setting (
+      store, "people", g_ascii_dtostr (number, sizeof number, settings->cluster.people));
+  fc_store_set_setting (
+      store, "gap-limit", g_ascii_dtostr (number, sizeof number, settings->cluster.gap_limit));
   fc_store_set_setting (store, "features", fc_enum_nick (FC_TYPE_FEATURES, settings->features));
   fc_store_set_setting (store, "links", fc_enum_nick (FC_TYPE_LINKS, settings->links));
   fc_store_set_setting (store, "embedder-model", model_path);
@@ -79,6 +81,7 @@ fc_settings_make_embedder (const FcSettings *settings, FcEmbedder **embedder, GE
   *embedder = NULL;
   if (settings->features != FC_FEATURES_EMBEDDING)
     return TRUE;
-  *embedder = fc_embedder_new (settings->embedder_model, settings->device ? settings->device : FC_DEFAULT_DEVICE, error);
+  *embedder = fc_embedder_new (
+      settings->embedder_model, settings->device ? settings->device : FC_DEFAULT_DEVICE, error);
   return *embedder != NULL;
 }

@@ -26,4 +26,5 @@ FcSettings fc_settings_load (FcStore *store);
 void fc_settings_save (const FcSettings *settings, FcStore *store);
 
 /* Sets @embedder to the one that the settings need, or to NULL if they need none. */
-gboolean fc_settings_make_embedder (const FcSettings *settings, FcEmbedder **embedder, GError **error);
+gboolean fc_settings_make_embedder (
+    const FcSettings *settings, FcEmbedder **embedder, GError **error);

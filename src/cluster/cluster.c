@@ -77,13 +77,15 @@ partition_good_nodes (const Job *job, gboolean exactly, GError **error)
   g_autofree guint *good = g_new (guint, nodes->count);
 
   for (guint i = 0; i < nodes->count; i++)
-    if (job->problem->features != FC_FEATURES_EMBEDDING || nodes->facts[i].quality >= TUNE (good, 0.2F))
+    if (job->problem->features != FC_FEATURES_EMBEDDING ||
+        nodes->facts[i].quality >= TUNE (good, 0.2F))
       good[n_good++] = i;
   if (n_good <= MAX (people, 1))
     return singletons (nodes->count);
 
   g_autoptr (FcNodes) chosen = fc_nodes_select (nodes, good, n_good);
-  g_autofree guint *parts = partition (job, chosen, exactly ? people : count_parts (chosen, people), error);
+  g_autofree guint *parts =
+      partition (job, chosen, exactly ? people : count_parts (chosen, people), error);
   if (!parts)
     return NULL;
   /* A part goes by its first node's number, which no node that is left alone has. */
@@ -104,9 +106,11 @@ label_nodes (const Job *job, GError **error)
   gboolean is_auto = job->params->method == FC_METHOD_AUTO;
   /* Pixels and colours with the number given are the papers' own setting, and get their own
    * steps alone. Embeddings can be trusted to mend a partition. */
-  gboolean as_published = !is_auto && people > 0 && (job->problem->features != FC_FEATURES_EMBEDDING || TUNE (pure, 0));
+  gboolean as_published =
+      !is_auto && people > 0 && (job->problem->features != FC_FEATURES_EMBEDDING || TUNE (pure, 0));
 
-  guint *labels = is_auto ? singletons (nodes->count) : partition_good_nodes (job, as_published, error);
+  guint *labels =
+      is_auto ? singletons (nodes->count) : partition_good_nodes (job, as_published, error);
   if (!labels)
     return NULL;
   if (!as_published) {
@@ -126,7 +130,8 @@ number_people (const FcNodes *nodes, const guint *labels, gboolean keep_all)
   guint *person = g_new (guint, nodes->count), n_people = 0;
   memset (person, 0xff, nodes->count * sizeof *person);
   for (guint i = 0; i < nodes->count; i++)
-    if (person[labels[i]] == FC_NOBODY && (keep_all || nodes->facts[i].quality >= FC_MIN_FOUNDING_QUALITY))
+    if (person[labels[i]] == FC_NOBODY &&
+        (keep_all || nodes->facts[i].quality >= FC_MIN_FOUNDING_QUALITY))
       person[labels[i]] = n_people++;
   return person;
 }
@@ -142,7 +147,8 @@ fc_cluster (const FcProblem *problem, const FcClusterParams *params, GError **er
     return g_new0 (guint, 1);
   fc_blas_use_one_thread ();
   g_autoptr (FcNodes) nodes = fc_nodes_new (problem, &track_order, &node_of);
-  g_autofree guint *labels = label_nodes (&(Job){ problem, params, nodes, track_order, node_of }, error);
+  g_autofree guint *labels =
+      label_nodes (&(Job){ problem, params, nodes, track_order, node_of }, error);
   if (!labels)
     return NULL;
 

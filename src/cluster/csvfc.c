@@ -11,7 +11,9 @@
 guint *
 fc_csvfc_by_track (const FcNodes *nodes, guint k, GError **error)
 {
-  FcSparseParams params = { .penalty = TUNE (penalty, 0.83F) * MIN (nodes->threshold, 0.4F), .non_negative = TRUE, .candidates = 32 };
+  FcSparseParams params = { .penalty = TUNE (penalty, 0.83F) * MIN (nodes->threshold, 0.4F),
+    .non_negative = TRUE,
+    .candidates = 32 };
   g_autoptr (FcNeighbours) codes = fc_sparse_represent (nodes->vectors, nodes->apart, &params);
   g_autoptr (FcGraph) graph = fc_sparse_affinity (codes, NULL);
   return fc_spectral (graph, k, error);
@@ -19,7 +21,8 @@ fc_csvfc_by_track (const FcNodes *nodes, guint k, GError **error)
 
 /* The problem's rows, node by node. Node i has those from @first[i] up to @first[i + 1]. */
 static guint *
-group_samples (const FcProblem *problem, guint n_nodes, const guint *track_order, const guint *node_of, guint *first)
+group_samples (const FcProblem *problem, guint n_nodes, const guint *track_order,
+    const guint *node_of, guint *first)
 {
   const FcProblemTrack *tracks = fc_array_at (problem->tracks, FcProblemTrack, 0);
 
@@ -66,7 +69,8 @@ guint *
 fc_csvfc_by_sample (const FcProblem *problem, const FcNodes *nodes, const guint *track_order,
     const guint *node_of, guint k, GError **error)
 {
-  FcSparseParams params = { .penalty = TUNE (graypenalty, 0.05F), .candidates = (guint) TUNE (graycand, 128) };
+  FcSparseParams params = { .penalty = TUNE (graypenalty, 0.05F),
+    .candidates = (guint) TUNE (graycand, 128) };
   g_autofree guint *first = g_new0 (guint, nodes->count + 1);
   g_autofree guint *rows = group_samples (problem, nodes->count, track_order, node_of, first);
   g_autoptr (FcMatrix) faces = fc_matrix_select_rows (problem->vectors, rows, first[nodes->count]);

@@ -51,7 +51,8 @@ decompose (FcMatrix *matrix, float *eigenvalues, GError **error)
   fc_scale (matrix->values, -1, matrix->rows * matrix->rows);
   int status = LAPACKE_ssyevd (LAPACK_COL_MAJOR, 'V', 'U', n, matrix->values, n, eigenvalues);
   fc_scale (eigenvalues, -1, matrix->rows);
-  return status == 0 || fc_fail (error, FC_ERROR_NUMERIC, "The eigensolver failed (LAPACK status %d)", status);
+  return status == 0 ||
+      fc_fail (error, FC_ERROR_NUMERIC, "The eigensolver failed (LAPACK status %d)", status);
 }
 
 static FcMatrix *
@@ -118,7 +119,8 @@ apply (Step step)
   guint n = step.in->rows, n_blocks = (n + BLOCK_ROWS - 1) / BLOCK_ROWS;
 
   for (guint i = 0; i < n; i++)
-    fc_add_scaled (along_trivial, step.a->trivial->values[i], fc_matrix_row (step.in, i), step.in->columns);
+    fc_add_scaled (
+        along_trivial, step.a->trivial->values[i], fc_matrix_row (step.in, i), step.in->columns);
   step.along_trivial = along_trivial;
   fc_parallel_for (n_blocks, step_block, &step);
 }
@@ -149,13 +151,15 @@ rayleigh_ritz (const Operator *a, FcMatrix **block, float *eigenvalues, GError *
   int n = (int) width;
   g_autoptr (FcMatrix) image = fc_matrix_new ((*block)->rows, width);
 
-  apply ((Step){ a, *block, image, -1, 0, 0, NULL }); /* negated, so that LAPACK's first is highest */
+  apply (
+      (Step){ a, *block, image, -1, 0, 0, NULL }); /* negated, so that LAPACK's first is highest */
   g_autoptr (FcMatrix) projected = fc_matrix_inner (*block, image);
   g_autoptr (FcMatrix) gram = fc_matrix_inner (*block, *block);
   g_clear_pointer (&image, g_free);
   for (guint i = 0; i < width; i++)
     fc_matrix_row (gram, i)[i] *= 1 + 1e-5F; /* keeps it positive definite through rounding */
-  int status = LAPACKE_ssygvd (LAPACK_COL_MAJOR, 1, 'V', 'U', n, projected->values, n, gram->values, n, eigenvalues);
+  int status = LAPACKE_ssygvd (
+      LAPACK_COL_MAJOR, 1, 'V', 'U', n, projected->values, n, gram->values, n, eigenvalues);
   if (status != 0)
     return fc_fail (error, FC_ERROR_NUMERIC, "The eigensolver failed (LAPACK status %d)", status);
   fc_scale (eigenvalues, -1, width);
@@ -217,8 +221,9 @@ fc_laplacian_eigenvectors (const FcGraph *graph, guint count, GError **error)
 {
   Operator a = operator_new (graph);
   guint width = (count + count / 8 + 14) / 8 * 8; /* spare vectors speed up the last wanted ones */
-  FcMatrix *result = graph->n_nodes <= MAX (DENSE_NODES, 4 * width) ? solve_dense (&a, count, error)
-                                                                    : solve_iteratively (&a, count, width, error);
+  FcMatrix *result = graph->n_nodes <= MAX (DENSE_NODES, 4 * width)
+      ? solve_dense (&a, count, error)
+      : solve_iteratively (&a, count, width, error);
   g_free (a.weights);
   g_free (a.trivial);
   return result;

@@ -6,7 +6,8 @@ static FcGraph *
 graph_alloc (guint n_nodes, gsize n_entries)
 {
   FcGraph *graph = g_new (FcGraph, 1);
-  *graph = (FcGraph){ n_nodes, g_new0 (gsize, n_nodes + 1), g_new (guint, n_entries + 1), g_new (float, n_entries + 1) };
+  *graph = (FcGraph){ n_nodes, g_new0 (gsize, n_nodes + 1), g_new (guint, n_entries + 1),
+    g_new (float, n_entries + 1) };
   return graph;
 }
 
@@ -92,7 +93,8 @@ fc_graph_select (const FcGraph *graph, const guint *nodes, guint count)
     selected->first[i + 1] = selected->first[i];
     fc_graph_for_edges (graph, nodes[i], edge)
       if (number_of[graph->neighbours[edge]])
-        put (selected, selected->first + 1, i, number_of[graph->neighbours[edge]] - 1, graph->weights[edge]);
+        put (selected, selected->first + 1, i, number_of[graph->neighbours[edge]] - 1,
+            graph->weights[edge]);
   }
   return selected;
 }
@@ -106,7 +108,8 @@ compare_nodes (const void *a, const void *b)
 float
 fc_graph_weight (const FcGraph *graph, guint a, guint b)
 {
-  const guint *found = bsearch (&b, graph->neighbours + graph->first[a], graph->first[a + 1] - graph->first[a], sizeof b, compare_nodes);
+  const guint *found = bsearch (&b, graph->neighbours + graph->first[a],
+      graph->first[a + 1] - graph->first[a], sizeof b, compare_nodes);
   return found ? graph->weights[found - graph->neighbours] : 0;
 }
 

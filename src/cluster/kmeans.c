@@ -32,7 +32,8 @@ add_seeds (const FcMatrix *points, float *distances, guint k, GArray *seeds)
       return;
     g_array_append_val (seeds, farthest);
     for (guint i = 0; i < count; i++) {
-      float distance = squared_distance (fc_matrix_row (points, order[i]), fc_matrix_row (points, farthest), points->columns);
+      float distance = squared_distance (
+          fc_matrix_row (points, order[i]), fc_matrix_row (points, farthest), points->columns);
       distances[order[i]] = CLAMP (distance, 0, distances[order[i]]);
     }
   } while (seeds->len < k);
@@ -49,7 +50,8 @@ seed_centres (const FcMatrix *points, guint k)
   while (seeds->len < k) {
     guint n_old = seeds->len;
     add_seeds (points, distances, k, seeds);
-    g_autoptr (FcMatrix) added = fc_matrix_select_rows (points, fc_array_at (seeds, guint, n_old), seeds->len - n_old);
+    g_autoptr (FcMatrix) added =
+        fc_matrix_select_rows (points, fc_array_at (seeds, guint, n_old), seeds->len - n_old);
     g_autoptr (FcNeighbours) nearest = fc_neighbours_find (points, added, 1, FC_BY_DISTANCE, NULL);
     for (guint i = 0; i < points->rows; i++)
       distances[i] = MIN (distances[i], -fc_neighbours_of (nearest, i)->score);
@@ -64,7 +66,8 @@ fc_kmeans (const FcMatrix *points, guint k)
   guint *labels = g_new0 (guint, points->rows);
 
   for (int round = 0; round < MAX_ROUNDS; round++) {
-    g_autoptr (FcNeighbours) nearest = fc_neighbours_find (points, centres, 1, FC_BY_DISTANCE, NULL);
+    g_autoptr (FcNeighbours) nearest =
+        fc_neighbours_find (points, centres, 1, FC_BY_DISTANCE, NULL);
     g_autofree guint *sizes = g_new0 (guint, k);
     guint n_moved = 0;
 
@@ -75,7 +78,8 @@ fc_kmeans (const FcMatrix *points, guint k)
       /* A running mean; an empty cluster keeps its centre. */
       float share = 1 / (float) ++sizes[label];
       fc_scale (fc_matrix_row (centres, label), 1 - share, points->columns);
-      fc_add_scaled (fc_matrix_row (centres, label), share, fc_matrix_row (points, i), points->columns);
+      fc_add_scaled (
+          fc_matrix_row (centres, label), share, fc_matrix_row (points, i), points->columns);
     }
     if (n_moved <= points->rows / 1000)
       break;

@@ -29,7 +29,8 @@ fc_matrix_new (guint rows, guint columns)
 FcMatrix *
 fc_matrix_copy (const FcMatrix *matrix)
 {
-  return g_memdup2 (matrix, sizeof *matrix + (gsize) matrix->rows * matrix->columns * sizeof (float));
+  return g_memdup2 (
+      matrix, sizeof *matrix + (gsize) matrix->rows * matrix->columns * sizeof (float));
 }
 
 FcMatrix *
@@ -37,7 +38,8 @@ fc_matrix_select_rows (const FcMatrix *matrix, const guint *rows, guint count)
 {
   FcMatrix *selected = fc_matrix_new (count, matrix->columns);
   for (guint i = 0; i < count; i++)
-    memcpy (fc_matrix_row (selected, i), fc_matrix_row (matrix, rows[i]), matrix->columns * sizeof (float));
+    memcpy (fc_matrix_row (selected, i), fc_matrix_row (matrix, rows[i]),
+        matrix->columns * sizeof (float));
   return selected;
 }
 
@@ -63,14 +65,15 @@ multiply_block (guint block, gpointer data)
 
   cblas_sgemm (CblasRowMajor, product->transpose_a ? CblasTrans : CblasNoTrans, CblasNoTrans,
       (int) MIN (BLOCK_ROWS, product->result->rows - first), (int) b->columns, (int) b->rows, 1,
-      product->transpose_a ? a->values + first : fc_matrix_row (a, first), (int) a->columns, b->values,
-      (int) b->columns, 0, fc_matrix_row (product->result, first), (int) b->columns);
+      product->transpose_a ? a->values + first : fc_matrix_row (a, first), (int) a->columns,
+      b->values, (int) b->columns, 0, fc_matrix_row (product->result, first), (int) b->columns);
 }
 
 static FcMatrix *
 multiply (const FcMatrix *a, gboolean transpose_a, const FcMatrix *b)
 {
-  Product product = { a, b, transpose_a, fc_matrix_new (transpose_a ? a->columns : a->rows, b->columns) };
+  Product product = { a, b, transpose_a,
+    fc_matrix_new (transpose_a ? a->columns : a->rows, b->columns) };
   fc_parallel_for ((product.result->rows + BLOCK_ROWS - 1) / BLOCK_ROWS, multiply_block, &product);
   return product.result;
 }

@@ -63,9 +63,11 @@ fc_measure (const FcMatrix *counts, guint n_matchable, int **person_of)
   }
   for (guint person = 0; person < n_people; person++)
     if (merged_right[person] > 0)
-      measures.merged_f += person_sizes[person] / total * 2 * merged_right[person] / (merged_size[person] + person_sizes[person]);
+      measures.merged_f += person_sizes[person] / total * 2 * merged_right[person] /
+          (merged_size[person] + person_sizes[person]);
 
-  double marginals = entropy (cluster_sizes, n_clusters, total) + entropy (person_sizes, n_people, total);
+  double marginals =
+      entropy (cluster_sizes, n_clusters, total) + entropy (person_sizes, n_people, total);
   double joint = entropy (counts->values, (gsize) n_clusters * n_people, total);
   measures.nmi = marginals > 0 ? 2 * (marginals - joint) / marginals : 1;
   measures.bcubed_f = 2 * precision * recall / (precision + recall);

@@ -4,9 +4,9 @@
 #include "cluster/matrix.h"
 
 typedef struct {
-  double matched;  /* items that are right under the best one-to-one match of clusters to people */
-  double purity;   /* the share that belong to their cluster's majority */
-  double nmi;      /* mutual information over the mean of the two entropies */
+  double matched; /* items that are right under the best one-to-one match of clusters to people */
+  double purity;  /* the share that belong to their cluster's majority */
+  double nmi;     /* mutual information over the mean of the two entropies */
   double bcubed_f;
   double merged_f; /* the double spectral paper's: F-measure, weighted by person, after merging
                     * the clusters that have the same majority */

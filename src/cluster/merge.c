@@ -27,10 +27,13 @@ typedef struct {
 } Pair;
 
 float
-fc_cluster_likeness (const float *sum_a, float weight_a, const float *sum_b, float weight_b, guint dimensions)
+fc_cluster_likeness (
+    const float *sum_a, float weight_a, const float *sum_b, float weight_b, guint dimensions)
 {
-  float lengths = sqrtf (fc_dot (sum_a, sum_a, dimensions)) * sqrtf (fc_dot (sum_b, sum_b, dimensions));
-  return lengths > 0 ? fc_dot (sum_a, sum_b, dimensions) / sqrtf (lengths * weight_a * weight_b) : 0;
+  float lengths =
+      sqrtf (fc_dot (sum_a, sum_a, dimensions)) * sqrtf (fc_dot (sum_b, sum_b, dimensions));
+  return lengths > 0 ? fc_dot (sum_a, sum_b, dimensions) / sqrtf (lengths * weight_a * weight_b)
+                     : 0;
 }
 
 float
@@ -55,7 +58,9 @@ fc_renumber (guint *labels, guint count, guint limit)
 static guint
 milliseconds_together (const Cluster *cluster, guint other)
 {
-  return cluster->together ? GPOINTER_TO_UINT (g_hash_table_lookup (cluster->together, GUINT_TO_POINTER (other))) : 0;
+  return cluster->together
+      ? GPOINTER_TO_UINT (g_hash_table_lookup (cluster->together, GUINT_TO_POINTER (other)))
+      : 0;
 }
 
 static void
@@ -64,7 +69,8 @@ add_together (Cluster *cluster, guint other, guint milliseconds)
   guint64 total = (guint64) milliseconds_together (cluster, other) + milliseconds;
   if (!cluster->together)
     cluster->together = g_hash_table_new (NULL, NULL);
-  g_hash_table_insert (cluster->together, GUINT_TO_POINTER (other), GUINT_TO_POINTER (MIN (total, G_MAXUINT)));
+  g_hash_table_insert (
+      cluster->together, GUINT_TO_POINTER (other), GUINT_TO_POINTER (MIN (total, G_MAXUINT)));
 }
 
 static void
@@ -79,17 +85,21 @@ add_facts (FcNode *total, const FcNode *part)
 static Clusters
 clusters_new (const FcNodes *nodes, guint *labels)
 {
-  guint count = fc_renumber (labels, nodes->count, nodes->count), dimensions = nodes->vectors->columns;
-  Clusters clusters = { count, g_new0 (Cluster, count), fc_matrix_new (count, dimensions), nodes->threshold };
+  guint count = fc_renumber (labels, nodes->count, nodes->count),
+        dimensions = nodes->vectors->columns;
+  Clusters clusters = { count, g_new0 (Cluster, count), fc_matrix_new (count, dimensions),
+    nodes->threshold };
 
   for (guint i = 0; i < nodes->count; i++) {
     Cluster *cluster = &clusters.all[labels[i]];
     cluster->parent = labels[i];
     add_facts (&cluster->total, &nodes->facts[i]);
-    fc_add_scaled (fc_matrix_row (clusters.sums, labels[i]), nodes->facts[i].weight, fc_matrix_row (nodes->vectors, i), dimensions);
+    fc_add_scaled (fc_matrix_row (clusters.sums, labels[i]), nodes->facts[i].weight,
+        fc_matrix_row (nodes->vectors, i), dimensions);
     fc_graph_for_edges (nodes->apart, i, edge)
       if (labels[nodes->apart->neighbours[edge]] != labels[i])
-        add_together (cluster, labels[nodes->apart->neighbours[edge]], (guint) ceilf (1000 * nodes->apart->weights[edge]));
+        add_together (cluster, labels[nodes->apart->neighbours[edge]],
+            (guint) ceilf (1000 * nodes->apart->weights[edge]));
   }
   return clusters;
 }
@@ -119,31 +129,36 @@ score (const Clusters *clusters, guint a, guint b)
   const FcNode *first = &clusters->all[a].total, *second = &clusters->all[b].total;
   float together = (float) milliseconds_together (&clusters->all[a], b) / 1000;
   float share = together > 0 ? MIN (together / MIN (first->seconds, second->seconds), 1) : 0;
-  return fc_cluster_likeness (fc_matrix_row (clusters->sums, a), first->weight, fc_matrix_row (clusters->sums, b),
-             second->weight, clusters->sums->columns) - FC_TOGETHER_PENALTY * share;
+  return fc_cluster_likeness (fc_matrix_row (clusters->sums, a), first->weight,
+             fc_matrix_row (clusters->sums, b), second->weight, clusters->sums->columns) -
+      FC_TOGETHER_PENALTY * share;
 }
 
 static Pair
 pair_new (const Clusters *clusters, guint a, guint b, float leniency)
 {
   float evidence = MIN (clusters->all[a].total.evidence, clusters->all[b].total.evidence);
-  return (Pair){ score (clusters, a, b) - leniency * fc_merge_bar (clusters->threshold, evidence), MIN (a, b), MAX (a, b) };
+  return (Pair){ score (clusters, a, b) - leniency * fc_merge_bar (clusters->threshold, evidence),
+    MIN (a, b), MAX (a, b) };
 }
 
 static void
 join (Clusters *clusters, guint a, guint b)
 {
-  guint heavy = clusters->all[a].total.weight >= clusters->all[b].total.weight ? a : b, light = a + b - heavy;
+  guint heavy = clusters->all[a].total.weight >= clusters->all[b].total.weight ? a : b,
+        light = a + b - heavy;
   Cluster *kept = &clusters->all[heavy], *gone = &clusters->all[light];
   GHashTableIter iterator;
   gpointer other, milliseconds;
 
   gone->parent = heavy;
   add_facts (&kept->total, &gone->total);
-  fc_add_scaled (fc_matrix_row (clusters->sums, heavy), 1, fc_matrix_row (clusters->sums, light), clusters->sums->columns);
+  fc_add_scaled (fc_matrix_row (clusters->sums, heavy), 1, fc_matrix_row (clusters->sums, light),
+      clusters->sums->columns);
   if (!gone->together)
     return;
-  for (g_hash_table_iter_init (&iterator, gone->together); g_hash_table_iter_next (&iterator, &other, &milliseconds);) {
+  for (g_hash_table_iter_init (&iterator, gone->together);
+       g_hash_table_iter_next (&iterator, &other, &milliseconds);) {
     Cluster *third = &clusters->all[GPOINTER_TO_UINT (other)];
     g_hash_table_remove (third->together, GUINT_TO_POINTER (light));
     if (third != kept) {
@@ -188,7 +203,8 @@ likeness_rows (const Clusters *clusters)
   FcMatrix *rows = fc_matrix_copy (clusters->sums);
   for (guint i = 0; i < rows->rows; i++) {
     float length = fc_normalise (fc_matrix_row (rows, i), rows->columns);
-    fc_scale (fc_matrix_row (rows, i), sqrtf (length / clusters->all[i].total.weight), rows->columns);
+    fc_scale (
+        fc_matrix_row (rows, i), sqrtf (length / clusters->all[i].total.weight), rows->columns);
   }
   return rows;
 }
@@ -199,7 +215,8 @@ static guint
 merge_round (Clusters *clusters, float leniency, float min_margin, guint max_merges)
 {
   g_autoptr (FcMatrix) rows = likeness_rows (clusters);
-  g_autoptr (FcNeighbours) near = fc_neighbours_find (rows, rows, CANDIDATES, FC_BY_DOT_PRODUCT, NULL);
+  g_autoptr (FcNeighbours) near =
+      fc_neighbours_find (rows, rows, CANDIDATES, FC_BY_DOT_PRODUCT, NULL);
   g_autoptr (GArray) heap = fc_array_new (Pair);
   guint n_merges = 0;
 
@@ -239,7 +256,9 @@ fc_merge (const FcNodes *nodes, guint *labels, float leniency, guint min_cluster
     g_auto (Clusters) clusters = clusters_new (nodes, labels);
     if (clusters.count <= MAX (min_clusters, 1))
       return clusters.count;
-    if (merge_round (&clusters, leniency, stages[stage] * nodes->threshold, clusters.count - min_clusters) == 0 && stages[stage] == 0)
+    if (merge_round (&clusters, leniency, stages[stage] * nodes->threshold,
+            clusters.count - min_clusters) == 0 &&
+        stages[stage] == 0)
       return clusters.count;
     for (guint i = 0; i < nodes->count; i++)
       labels[i] = find_root (&clusters, labels[i]);
@@ -261,7 +280,8 @@ fc_expel_strangers (const FcNodes *nodes, guint *labels)
     if (total->weight < 1.001F * node->weight)
       continue;
     fc_graph_for_edges (nodes->apart, i, edge)
-      together += labels[nodes->apart->neighbours[edge]] == labels[i] ? nodes->apart->weights[edge] : 0;
+      together +=
+          labels[nodes->apart->neighbours[edge]] == labels[i] ? nodes->apart->weights[edge] : 0;
     fc_add_scaled (rest, -node->weight, vector, dimensions);
     float fit = fc_cluster_likeness (vector, 1, rest, total->weight - node->weight, dimensions) -
         FC_TOGETHER_PENALTY * (together > 0 ? MIN (together / node->seconds, 1) : 0);

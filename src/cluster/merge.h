@@ -12,7 +12,8 @@
 #define FC_TOGETHER_PENALTY 0.3F
 
 /* How alike two clusters are, from their weighted sums of unit vectors. */
-float fc_cluster_likeness (const float *sum_a, float weight_a, const float *sum_b, float weight_b, guint dimensions);
+float fc_cluster_likeness (
+    const float *sum_a, float weight_a, const float *sum_b, float weight_b, guint dimensions);
 
 /* The likeness that two clusters need to be one person, when the smaller has @evidence. */
 float fc_merge_bar (float threshold, float evidence);

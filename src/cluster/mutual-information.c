@@ -11,8 +11,8 @@
 typedef struct {
   const FcSymbolRows *rows;
   const guint *group_of;
-  guint32 *growth;   /* (c + 1) log (c + 1) - c log c, by count */
-  float *marginals;  /* H (hue) + H (saturation), by row */
+  guint32 *growth;  /* (c + 1) log (c + 1) - c log c, by count */
+  float *marginals; /* H (hue) + H (saturation), by row */
   FcMatrix *greatest;
 } Comparison;
 
@@ -69,7 +69,8 @@ compare_row (const Comparison *comparison, guint row, guint16 *counts)
     float joint = entropy (sum, length);
     float *greatest = fc_matrix_row (comparison->greatest, group) + comparison->group_of[other];
     if (joint > 1e-3F)
-      *greatest = fmaxf (*greatest, (comparison->marginals[row] + comparison->marginals[other]) / (2 * joint));
+      *greatest = fmaxf (
+          *greatest, (comparison->marginals[row] + comparison->marginals[other]) / (2 * joint));
   }
 }
 

@@ -2,7 +2,8 @@
  *
  *   D = (H (hue X) + H (saturation X) + H (hue Y) + H (saturation Y)) / (2 H (all four together))
  *
- * A sample is a row of symbols, one for each pixel: the hue's bin times 16, plus the saturation's. */
+ * A sample is a row of symbols, one for each pixel: the hue's bin times 16, plus the saturation's.
+ */
 #pragma once
 
 #include "cluster/matrix.h"

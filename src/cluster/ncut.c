@@ -115,7 +115,8 @@ fc_ncut (const FcGraph *graph, guint k, float gap_limit, GError **error)
       if (fc_array_at (parts, Part, i)->cost < fc_array_at (parts, Part, cheapest)->cost)
         cheapest = i;
     for (int half = 0; half < 2; half++)
-      if (!add_part (parts, graph, g_array_ref (fc_array_at (parts, Part, cheapest)->halves[half]), gap_limit, error))
+      if (!add_part (parts, graph, g_array_ref (fc_array_at (parts, Part, cheapest)->halves[half]),
+              gap_limit, error))
         return NULL;
     g_array_remove_index (parts, cheapest);
   }

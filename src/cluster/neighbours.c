@@ -22,7 +22,8 @@ neighbours_new (guint n_rows, guint capacity)
 {
   FcNeighbours *neighbours = g_new (FcNeighbours, 1);
   capacity = MAX (capacity, 1);
-  *neighbours = (FcNeighbours){ n_rows, capacity, g_new0 (guint, n_rows + 1), g_new0 (FcNeighbour, (gsize) n_rows * capacity + 1) };
+  *neighbours = (FcNeighbours){ n_rows, capacity, g_new0 (guint, n_rows + 1),
+    g_new0 (FcNeighbour, (gsize) n_rows * capacity + 1) };
   return neighbours;
 }
 
@@ -65,9 +66,11 @@ search_block (guint block, gpointer data)
 
   for (guint first = 0; first < search->base->rows; first += BLOCK_BASE) {
     guint count = MIN (BLOCK_BASE, search->base->rows - first);
-    cblas_sgemm (CblasRowMajor, CblasNoTrans, CblasTrans, (int) n_queries, (int) count, (int) dimensions,
-        search->squared_lengths ? 2 : 1, fc_matrix_row (search->queries, first_query), (int) dimensions,
-        fc_matrix_row (search->base, first), (int) dimensions, 0, scores->values, (int) scores->columns);
+    cblas_sgemm (CblasRowMajor, CblasNoTrans, CblasTrans, (int) n_queries, (int) count,
+        (int) dimensions, search->squared_lengths ? 2 : 1,
+        fc_matrix_row (search->queries, first_query), (int) dimensions,
+        fc_matrix_row (search->base, first), (int) dimensions, 0, scores->values,
+        (int) scores->columns);
     for (guint i = 0; i < n_queries; i++) {
       if (search->squared_lengths)
         fc_add_scaled (fc_matrix_row (scores, i), -1, search->squared_lengths + first, count);
@@ -84,10 +87,13 @@ search_block (guint block, gpointer data)
 }
 
 FcNeighbours *
-fc_neighbours_find (const FcMatrix *queries, const FcMatrix *base, guint k, FcMetric metric, const FcGraph *excluded)
+fc_neighbours_find (const FcMatrix *queries, const FcMatrix *base, guint k, FcMetric metric,
+    const FcGraph *excluded)
 {
-  g_autofree float *squared_lengths = metric == FC_BY_DISTANCE ? g_new (float, base->rows + 1) : NULL;
-  Search search = { queries, base, excluded, squared_lengths, neighbours_new (queries->rows, MIN (k, base->rows)) };
+  g_autofree float *squared_lengths =
+      metric == FC_BY_DISTANCE ? g_new (float, base->rows + 1) : NULL;
+  Search search = { queries, base, excluded, squared_lengths,
+    neighbours_new (queries->rows, MIN (k, base->rows)) };
 
   for (guint i = 0; squared_lengths && i < base->rows; i++)
     squared_lengths[i] = fc_dot (fc_matrix_row (base, i), fc_matrix_row (base, i), base->columns);
@@ -98,7 +104,8 @@ fc_neighbours_find (const FcMatrix *queries, const FcMatrix *base, guint k, FcMe
 FcNeighbours *
 fc_neighbours_from_scores (const FcMatrix *scores, guint k, const FcGraph *excluded)
 {
-  Search search = { scores, scores, excluded, NULL, neighbours_new (scores->rows, MIN (k, scores->rows)) };
+  Search search = { scores, scores, excluded, NULL,
+    neighbours_new (scores->rows, MIN (k, scores->rows)) };
   for (guint row = 0; row < scores->rows; row++)
     offer (&search, row, fc_matrix_row (scores, row), 0, scores->columns);
   return search.result;

@@ -22,7 +22,8 @@ typedef enum {
 
 /* For each row of @queries, its @k nearest rows of @base. If the two are one matrix, a row is
  * not its own neighbour, nor one that @excluded (or NULL) joins it to. */
-FcNeighbours *fc_neighbours_find (const FcMatrix *queries, const FcMatrix *base, guint k, FcMetric metric, const FcGraph *excluded);
+FcNeighbours *fc_neighbours_find (const FcMatrix *queries, const FcMatrix *base, guint k,
+    FcMetric metric, const FcGraph *excluded);
 
 /* The same from a square matrix of scores. */
 FcNeighbours *fc_neighbours_from_scores (const FcMatrix *scores, guint k, const FcGraph *excluded);

@@ -6,7 +6,6 @@
 
 #include <math.h>
 
-
 float
 fc_track_weight (float quality, float seconds)
 {
@@ -23,9 +22,12 @@ static gint
 compare_features (gconstpointer first, gconstpointer second, gpointer data)
 {
   const FcProblem *problem = data;
-  const FcProblemTrack *a = track_at (problem, *(const guint *) first), *b = track_at (problem, *(const guint *) second);
-  gsize row_bytes = problem->vectors ? problem->vectors->columns * sizeof (float) : problem->symbols.length;
-  const guint8 *rows = problem->vectors ? (const guint8 *) problem->vectors->values : problem->symbols.symbols;
+  const FcProblemTrack *a = track_at (problem, *(const guint *) first),
+                       *b = track_at (problem, *(const guint *) second);
+  gsize row_bytes =
+      problem->vectors ? problem->vectors->columns * sizeof (float) : problem->symbols.length;
+  const guint8 *rows =
+      problem->vectors ? (const guint8 *) problem->vectors->values : problem->symbols.symbols;
   int order = memcmp (rows + a->first_row * row_bytes, rows + b->first_row * row_bytes, row_bytes);
   return order ? order : FC_COMPARE (a->seconds, b->seconds);
 }
@@ -54,7 +56,7 @@ compare_colours (FcNodes *nodes, const FcProblem *problem, const guint *node_of)
   guint n = nodes->count;
   gsize n_pairs = 0;
   g_autofree guint *node_of_row = g_new (guint, problem->symbols.n_rows);
-  g_autofree float *pairs = g_new (float, (gsize) n * n / 2 + 1);
+  g_autofree float *pairs = g_new (float, (gsize) n *n / 2 + 1);
 
   for (guint i = 0; i < problem->tracks->len; i++)
     for (guint row = 0; row < track_at (problem, i)->n_rows; row++)
@@ -67,7 +69,8 @@ compare_colours (FcNodes *nodes, const FcProblem *problem, const guint *node_of)
 
   nodes->vectors = fc_matrix_new (n, n);
   for (guint a = 0; a < n; a++) {
-    float *row = fc_matrix_row (nodes->similarity, a), *vector = fc_matrix_row (nodes->vectors, a), greatest = 1e-9F;
+    float *row = fc_matrix_row (nodes->similarity, a), *vector = fc_matrix_row (nodes->vectors, a),
+          greatest = 1e-9F;
     for (guint b = 0; b < n; b++) {
       float excess = MAX (row[b] - median, 0);
       vector[b] = row[b] = excess * excess;
@@ -102,7 +105,8 @@ fc_nodes_new (const FcProblem *problem, guint **track_order, guint **node_of)
   *track_order = g_new (guint, n_tracks);
   for (guint i = 0; i < n_tracks; i++)
     (*track_order)[i] = i;
-  g_qsort_with_data (*track_order, (gint) n_tracks, sizeof (guint), compare_features, (gpointer) problem);
+  g_qsort_with_data (
+      *track_order, (gint) n_tracks, sizeof (guint), compare_features, (gpointer) problem);
   *node_of = number_nodes (problem, *track_order, &nodes->count);
 
   nodes->facts = g_new0 (FcNode, nodes->count);
@@ -111,7 +115,8 @@ fc_nodes_new (const FcProblem *problem, guint **track_order, guint **node_of)
   else
     compare_colours (nodes, problem, *node_of);
   for (guint i = 0; i < n_tracks; i++)
-    add_track (nodes, (*node_of)[(*track_order)[i]], problem, track_at (problem, (*track_order)[i]));
+    add_track (
+        nodes, (*node_of)[(*track_order)[i]], problem, track_at (problem, (*track_order)[i]));
   fc_matrix_normalise_rows (nodes->vectors);
 
   for (guint i = 0; i < problem->cannot->len; i++) {
@@ -140,12 +145,15 @@ fc_nodes_select (const FcNodes *nodes, const guint *indices, guint count)
 {
   FcNodes *selected = g_new (FcNodes, 1);
 
-  *selected = (FcNodes){ count, g_new (FcNode, count), fc_matrix_select_rows (nodes->vectors, indices, count),
-    nodes->similarity ? fc_matrix_new (count, count) : NULL, fc_graph_select (nodes->apart, indices, count), nodes->threshold };
+  *selected = (FcNodes){ count, g_new (FcNode, count),
+    fc_matrix_select_rows (nodes->vectors, indices, count),
+    nodes->similarity ? fc_matrix_new (count, count) : NULL,
+    fc_graph_select (nodes->apart, indices, count), nodes->threshold };
   for (guint i = 0; i < count; i++) {
     selected->facts[i] = nodes->facts[indices[i]];
     for (guint j = 0; nodes->similarity && j < count; j++)
-      fc_matrix_row (selected->similarity, i)[j] = fc_matrix_row (nodes->similarity, indices[i])[indices[j]];
+      fc_matrix_row (selected->similarity, i)[j] =
+          fc_matrix_row (nodes->similarity, indices[i])[indices[j]];
   }
   return selected;
 }

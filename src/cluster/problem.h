@@ -36,10 +36,10 @@ typedef struct {
   FcFeatures features;
   const FcMatrix *vectors; /* rows of length 1; NULL for FC_FEATURES_HSV_MI */
   FcSymbolRows symbols;
-  float threshold;      /* embeddings: the cosine that one pair of strangers in 1,000 reaches */
-  const GArray *tracks; /* FcProblemTrack */
-  const GArray *must;   /* FcEdge between tracks. Law: these end up with one person */
-  const GArray *cannot; /* FcEdge, weighted by seconds on screen together. Evidence, not law:
-                         * mirrors, portraits on a wall and split screens break them */
+  float threshold;         /* embeddings: the cosine that one pair of strangers in 1,000 reaches */
+  const GArray *tracks;    /* FcProblemTrack */
+  const GArray *must;      /* FcEdge between tracks. Law: these end up with one person */
+  const GArray *cannot;    /* FcEdge, weighted by seconds on screen together. Evidence, not law:
+                            * mirrors, portraits on a wall and split screens break them */
   gboolean samples_linked; /* a track's samples are must-linked, where each is a node */
 } FcProblem;

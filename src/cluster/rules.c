@@ -74,7 +74,8 @@ form_groups (Track *tracks, const GArray *rules, const guint *whole)
 
   for (guint i = rules->len; i-- > 0;) {
     const FcRule *rule = fc_array_at (rules, FcRule, i);
-    guint track = whole[rule->track], other = rule->other == FC_NOBODY ? FC_NOBODY : whole[rule->other];
+    guint track = whole[rule->track],
+          other = rule->other == FC_NOBODY ? FC_NOBODY : whole[rule->other];
 
     /* A track that is moved later no longer stands for the person that this rule meant. */
     if (tracks[track].is_moved || (other != FC_NOBODY && tracks[other].is_moved))
@@ -92,22 +93,27 @@ form_groups (Track *tracks, const GArray *rules, const guint *whole)
   }
 }
 
-/* Shares the @members of a cluster among the groups of its @seeds, by k-means with the seeds held. */
+/* Shares the @members of a cluster among the groups of its @seeds, by k-means with the seeds held.
+ */
 static void
-share_out (Track *tracks, const GArray *members, const GArray *seeds, const FcMatrix *vectors, guint *group_of)
+share_out (Track *tracks, const GArray *members, const GArray *seeds, const FcMatrix *vectors,
+    guint *group_of)
 {
   for (int round = 0; round < SHARING_ROUNDS; round++) {
-    g_autoptr (FcMatrix) centres = fc_matrix_select_rows (vectors, fc_array_at (seeds, guint, 0), seeds->len);
+    g_autoptr (FcMatrix) centres =
+        fc_matrix_select_rows (vectors, fc_array_at (seeds, guint, 0), seeds->len);
     for (guint i = 0; round > 0 && i < members->len; i++) {
       guint member = g_array_index (members, guint, i);
-      fc_add_scaled (fc_matrix_row (centres, group_of[member]), 1, fc_matrix_row (vectors, member), vectors->columns);
+      fc_add_scaled (fc_matrix_row (centres, group_of[member]), 1, fc_matrix_row (vectors, member),
+          vectors->columns);
     }
     fc_matrix_normalise_rows (centres);
     for (guint i = 0; i < members->len; i++) {
       guint member = g_array_index (members, guint, i);
       float best = -INFINITY;
       for (guint seed = 0; seed < seeds->len; seed++) {
-        float likeness = fc_dot (fc_matrix_row (centres, seed), fc_matrix_row (vectors, member), vectors->columns);
+        float likeness = fc_dot (
+            fc_matrix_row (centres, seed), fc_matrix_row (vectors, member), vectors->columns);
         if (likeness > best) {
           best = likeness;
           group_of[member] = seed;
@@ -130,12 +136,14 @@ free_list (gpointer list)
 
 /* By label, the whole tracks that are (or are not) pointed at, without the moved; NULL for none. */
 static GPtrArray *
-list_by_cluster (const Track *tracks, const guint *whole, const guint *labels, guint count, gboolean pointed_at)
+list_by_cluster (
+    const Track *tracks, const guint *whole, const guint *labels, guint count, gboolean pointed_at)
 {
   GPtrArray *lists = g_ptr_array_new_with_free_func (free_list);
   g_ptr_array_set_size (lists, (gint) count);
   for (guint i = 0; i < count; i++) {
-    if (whole[i] != i || labels[i] == FC_NOBODY || tracks[i].is_moved || tracks[i].is_pointed_at != pointed_at)
+    if (whole[i] != i || labels[i] == FC_NOBODY || tracks[i].is_moved ||
+        tracks[i].is_pointed_at != pointed_at)
       continue;
     if (!lists->pdata[labels[i]])
       lists->pdata[labels[i]] = fc_array_new (guint);

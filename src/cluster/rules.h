@@ -20,4 +20,5 @@ typedef struct {
 /* Rewrites @labels, one for each row of @vectors, each below that count or FC_NOBODY, so that
  * @rules (FcRule) hold. Where rules contradict each other, the later wins. @whole holds each
  * track's first piece, which has the same label; pieces go together. */
-void fc_rules_apply (const GArray *rules, const FcMatrix *vectors, const guint *whole, guint *labels);
+void fc_rules_apply (
+    const GArray *rules, const FcMatrix *vectors, const guint *whole, guint *labels);

@@ -35,7 +35,7 @@ encode (guint face, gpointer data)
   g_autofree float *code = g_new0 (float, count + 1);
   g_autofree float *with_residual = g_new (float, count + 1);
   /* Rows of the candidates' Gram matrix, made only for those that are tried. */
-  g_autofree float *gram = g_new (float, (gsize) count * count + 1);
+  g_autofree float *gram = g_new (float, (gsize) count *count + 1);
   g_autofree gboolean *has_row = g_new0 (gboolean, count + 1);
 
   for (guint j = 0; j < count; j++)
@@ -54,7 +54,8 @@ encode (guint face, gpointer data)
       break;
     float *row = gram + (gsize) worst * count;
     for (guint j = 0; !has_row[worst] && j < count; j++)
-      row[j] = fc_dot (fc_matrix_row (faces, candidates[worst].index), fc_matrix_row (faces, candidates[j].index), faces->columns);
+      row[j] = fc_dot (fc_matrix_row (faces, candidates[worst].index),
+          fc_matrix_row (faces, candidates[j].index), faces->columns);
     has_row[worst] = TRUE;
     code[worst] += change;
     fc_add_scaled (with_residual, -change, row, count);
@@ -68,7 +69,8 @@ encode (guint face, gpointer data)
 FcNeighbours *
 fc_sparse_represent (const FcMatrix *faces, const FcGraph *linked, const FcSparseParams *params)
 {
-  Coding coding = { faces, params, fc_neighbours_find (faces, faces, params->candidates, FC_BY_DOT_PRODUCT, linked) };
+  Coding coding = { faces, params,
+    fc_neighbours_find (faces, faces, params->candidates, FC_BY_DOT_PRODUCT, linked) };
   fc_parallel_for (faces->rows, encode, &coding);
   return coding.codes;
 }
@@ -87,6 +89,7 @@ fc_sparse_affinity (const FcNeighbours *codes, const GArray *must)
       fc_edges_add (edges, face, code[i].index, fabsf (code[i].score) / largest);
   }
   for (guint i = 0; must && i < must->len; i++)
-    fc_edges_add (edges, fc_array_at (must, FcEdge, i)->a, fc_array_at (must, FcEdge, i)->b, MUST_LINK_WEIGHT);
+    fc_edges_add (edges, fc_array_at (must, FcEdge, i)->a, fc_array_at (must, FcEdge, i)->b,
+        MUST_LINK_WEIGHT);
   return fc_graph_new (codes->n_rows, edges);
 }

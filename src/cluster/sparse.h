@@ -16,7 +16,8 @@ typedef struct {
 } FcSparseParams;
 
 /* @faces: one unit-length row per face. Returns each face's code, as its neighbours' scores. */
-FcNeighbours *fc_sparse_represent (const FcMatrix *faces, const FcGraph *linked, const FcSparseParams *params);
+FcNeighbours *fc_sparse_represent (
+    const FcMatrix *faces, const FcGraph *linked, const FcSparseParams *params);
 
 /* CS-VFC's eq. 5 and 6: each code scaled by its largest entry, W = |A| + |A|', and the FcEdges in
  * @must (or NULL) above all other weights. Cannot-links are zero already. */

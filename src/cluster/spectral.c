@@ -57,17 +57,20 @@ median_squared_distance (const FcMatrix *points)
 }
 
 guint *
-fc_double_spectral (const FcGraph *graph, const FcGraph *apart, guint k, float gap_limit, GError **error)
+fc_double_spectral (
+    const FcGraph *graph, const FcGraph *apart, guint k, float gap_limit, GError **error)
 {
   g_autoptr (FcMatrix) points = fc_laplacian_eigenvectors (graph, k, error);
   if (!points)
     return NULL;
 
   float floor = MAX (DISTANCE_FLOOR * median_squared_distance (points), 1e-9F);
-  g_autoptr (FcNeighbours) near = fc_neighbours_find (points, points, fc_graph_neighbour_count (points->rows), FC_BY_DISTANCE, apart);
+  g_autoptr (FcNeighbours) near = fc_neighbours_find (
+      points, points, fc_graph_neighbour_count (points->rows), FC_BY_DISTANCE, apart);
   for (guint row = 0; row < points->rows; row++)
     for (guint i = 0; i < near->counts[row]; i++)
-      fc_neighbours_of (near, row)[i].score = floor / (floor - fc_neighbours_of (near, row)[i].score);
+      fc_neighbours_of (near, row)[i].score =
+          floor / (floor - fc_neighbours_of (near, row)[i].score);
   g_autoptr (FcGraph) second = fc_neighbours_to_graph (near);
   return fc_ncut (second, k, gap_limit, error);
 }

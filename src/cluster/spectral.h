@@ -9,7 +9,8 @@ guint *fc_spectral (const FcGraph *graph, guint k, GError **error);
 
 /* Orfanidis et al.: the rows of eigenvectors 2 to @k + 1, as they are, make a second graph with
  * weights 1 / distance^2 (eq. 6) but none where @apart has an edge; recursive Ncut splits that. */
-guint *fc_double_spectral (const FcGraph *graph, const FcGraph *apart, guint k, float gap_limit, GError **error);
+guint *fc_double_spectral (
+    const FcGraph *graph, const FcGraph *apart, guint k, float gap_limit, GError **error);
 
 /* How many neighbours each of @n_nodes keeps in a similarity graph: all, as in the papers, while
  * that is cheap. */

@@ -58,13 +58,16 @@ fc_intake_start_placing (FcIntake *intake, FcPlacedFunc placed, gpointer context
 {
   g_autoptr (GRecMutexLocker) locker = fc_store_lock_updates (intake->store);
   g_autoptr (FcCast) cast = fc_cast_load (intake->store, error);
-  g_autoptr (FcMatrix) vectors = cast ? fc_evidence_load_vectors (intake->store, cast->catalogue, intake->describer, NULL, error) : NULL;
+  g_autoptr (FcMatrix) vectors = cast
+      ? fc_evidence_load_vectors (intake->store, cast->catalogue, intake->describer, NULL, error)
+      : NULL;
   if (!vectors)
     return FALSE;
 
   intake->placed = placed;
   intake->context = context;
-  fc_intake_offer_gallery (intake, fc_gallery_new (cast, vectors, fc_describer_threshold (intake->describer)), 0);
+  fc_intake_offer_gallery (
+      intake, fc_gallery_new (cast, vectors, fc_describer_threshold (intake->describer)), 0);
   return TRUE;
 }
 
@@ -92,7 +95,8 @@ place (FcIntake *intake, const FcTrack *track, float evidence, char **name)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&intake->gallery_lock);
   g_autoptr (GArray) rivals = fc_array_new (guint);
-  float quality = fc_track_quality (track), seconds = (float) fc_seconds (track->end - fc_track_face (track, 0)->time);
+  float quality = fc_track_quality (track),
+        seconds = (float) fc_seconds (track->end - fc_track_face (track, 0)->time);
   guint before = 0;
 
   for (guint i = 0; i < track->links->len; i++) {
@@ -105,12 +109,14 @@ place (FcIntake *intake, const FcTrack *track, float evidence, char **name)
   }
   FcMatch match = fc_gallery_match (intake->gallery, intake->vector, evidence, rivals);
   float score_before = fc_gallery_score (intake->gallery, before, intake->vector);
-  FcPlacement placement = { track, score_before != 0 ? before : match.person, NULL, score_before != 0 ? score_before : match.score, FALSE };
+  FcPlacement placement = { track, score_before != 0 ? before : match.person, NULL,
+    score_before != 0 ? score_before : match.score, FALSE };
 
   if (!placement.person && quality >= FC_MIN_FOUNDING_QUALITY)
     placement = (FcPlacement){ track, fc_store_new_person (intake->store), NULL, 1, TRUE };
   if (placement.person)
-    fc_gallery_add (intake->gallery, placement.person, intake->vector, fc_track_weight (quality, seconds));
+    fc_gallery_add (
+        intake->gallery, placement.person, intake->vector, fc_track_weight (quality, seconds));
   placement.name = *name = g_strdup (fc_gallery_name (intake->gallery, placement.person));
   return placement;
 }
@@ -119,14 +125,16 @@ gboolean
 fc_intake_add (FcIntake *intake, gint64 run, const FcTrack *track, gint64 seen_at, GError **error)
 {
   FcStore *store = intake->store;
-  FcEmbedding embedding = { fc_describer_model (intake->describer), intake->vector, fc_describer_dimensions (intake->describer), 0 };
+  FcEmbedding embedding = { fc_describer_model (intake->describer), intake->vector,
+    fc_describer_dimensions (intake->describer), 0 };
   g_autofree char *name = NULL;
 
   if (!fc_describer_run (intake->describer, track, intake->vector, &embedding.evidence, error))
     return FALSE;
 
   fc_db_begin_write (store->db);
-  FcPlacement placement = intake->placed ? place (intake, track, embedding.evidence, &name) : (FcPlacement){ 0 };
+  FcPlacement placement =
+      intake->placed ? place (intake, track, embedding.evidence, &name) : (FcPlacement){ 0 };
   gint64 row = fc_store_add_track (store, run, track, seen_at, placement.person);
   /* A store in memory has no reports and is never clustered another way, so it keeps the least. */
   if (store->location || !embedding.model)
@@ -144,7 +152,8 @@ fc_intake_add (FcIntake *intake, gint64 run, const FcTrack *track, gint64 seen_a
   if (!fc_db_commit (store->db, error))
     return FALSE;
 
-  intake->recent[track->serial % REMEMBERED_PIECES] = (StoredPiece){ track->serial, row, placement.person };
+  intake->recent[track->serial % REMEMBERED_PIECES] =
+      (StoredPiece){ track->serial, row, placement.person };
   if (intake->placed)
     intake->placed (&placement, intake->context);
   return TRUE;

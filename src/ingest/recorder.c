@@ -85,7 +85,8 @@ work (gpointer data)
 
   /* Reading a large cast's people takes a while, so it is done here, not where frames wait. */
   if (recorder->params.placed)
-    fc_intake_start_placing (recorder->intake, recorder->params.placed, recorder->params.context, &error);
+    fc_intake_start_placing (
+        recorder->intake, recorder->params.placed, recorder->params.context, &error);
   for (Job *job; !error && (job = next_job (recorder)); job_free (job))
     do_job (recorder, job, &error);
 
@@ -161,11 +162,13 @@ fc_recorder_begin (FcRecorder *recorder, const FcRunParams *params, GError **err
   recorder->params = *params;
   recorder->began_at = g_get_real_time ();
   recorder->next_snapshot = params->snapshot_interval;
-  if ((params->corrections_path && !fc_corrections_import (recorder->store, params->corrections_path, error)) ||
+  if ((params->corrections_path &&
+          !fc_corrections_import (recorder->store, params->corrections_path, error)) ||
       !(recorder->run = fc_run_begin (recorder->store, params->origin, &params->facts, error)))
     return FALSE;
   if (params->snapshot_interval > 0 &&
-      !(recorder->snapshots = fc_snapshots_new (recorder->store, &recorder->settings, recorder->intake, params->snapshot_done, params->context, error)))
+      !(recorder->snapshots = fc_snapshots_new (recorder->store, &recorder->settings,
+            recorder->intake, params->snapshot_done, params->context, error)))
     return FALSE;
   recorder->worker = g_thread_new ("fc-recorder", work, recorder);
   return TRUE;
@@ -181,12 +184,15 @@ fc_recorder_add_frame (FcRecorder *recorder, gint64 frame, FcTime time, FcTime d
   progress->frames = frame + 1;
   progress->duration = MAX (progress->duration, time + duration);
   /* A live stream that is replayed faster than it happened ages as fast. */
-  progress->wall_clock = MAX (g_get_real_time (), recorder->params.facts.is_live ? recorder->began_at + recorder->elapsed / 1000 : 0);
+  progress->wall_clock = MAX (g_get_real_time (),
+      recorder->params.facts.is_live ? recorder->began_at + recorder->elapsed / 1000 : 0);
   for (guint i = 0; i < ended->len; i++) {
     const FcTrack *track = ended->pdata[i];
     progress->frames = MAX (progress->frames, fc_track_last_face (track)->frame + 1);
     progress->duration = MAX (progress->duration, track->end);
-    if (!enqueue (recorder, (Job){ .track = fc_track_ref (ended->pdata[i]), .wall_clock = progress->wall_clock }, error))
+    if (!enqueue (recorder,
+            (Job){ .track = fc_track_ref (ended->pdata[i]), .wall_clock = progress->wall_clock },
+            error))
       return FALSE;
   }
 
@@ -210,7 +216,8 @@ fc_recorder_finish (FcRecorder *recorder, FcRunState state, gboolean *is_kept, G
   enqueue (recorder, recorder->progress, NULL);
   stop_threads (recorder);
   g_autoptr (GRecMutexLocker) locker = fc_store_lock_updates (recorder->store);
-  return check_failure (recorder, error) && (!limit || fc_store_erase_before (recorder->store, limit, error)) &&
+  return check_failure (recorder, error) &&
+      (!limit || fc_store_erase_before (recorder->store, limit, error)) &&
       fc_run_finish (recorder->store, recorder->run, state, is_kept, error);
 }
 

@@ -32,7 +32,8 @@ gboolean fc_recorder_add_frame (FcRecorder *recorder, gint64 frame, FcTime time,
     const FcClockMark *mark, GPtrArray *ended, GError **error);
 
 /* Stores all that is queued and ends the run. See fc_run_finish() for @is_kept. */
-gboolean fc_recorder_finish (FcRecorder *recorder, FcRunState state, gboolean *is_kept, GError **error);
+gboolean fc_recorder_finish (
+    FcRecorder *recorder, FcRunState state, gboolean *is_kept, GError **error);
 
 /* Ends the run as if it had never begun. */
 void fc_recorder_abandon (FcRecorder *recorder);

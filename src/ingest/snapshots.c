@@ -71,14 +71,17 @@ serve (gpointer data)
 }
 
 FcSnapshots *
-fc_snapshots_new (const FcStore *store, const FcSettings *settings, FcIntake *intake, FcSnapshotFunc done, gpointer context, GError **error)
+fc_snapshots_new (const FcStore *store, const FcSettings *settings, FcIntake *intake,
+    FcSnapshotFunc done, gpointer context, GError **error)
 {
   FcStore *own_store = fc_store_open_again (store, error);
   if (!own_store)
     return NULL;
 
   FcSnapshots *snapshots = g_new (FcSnapshots, 1);
-  *snapshots = (FcSnapshots){ .store = own_store, .settings = settings, .intake = intake, .done = done, .context = context };
+  *snapshots = (FcSnapshots){
+    .store = own_store, .settings = settings, .intake = intake, .done = done, .context = context
+  };
   g_mutex_init (&snapshots->lock);
   g_cond_init (&snapshots->changed);
   snapshots->thread = g_thread_new ("fc-snapshots", serve, snapshots);

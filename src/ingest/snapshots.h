@@ -9,7 +9,8 @@ typedef void (*FcSnapshotFunc) (const FcCast *cast, const GError *error, gpointe
 typedef struct FcSnapshots FcSnapshots;
 
 /* Borrows @settings and @intake, which gets each snapshot's people. */
-FcSnapshots *fc_snapshots_new (const FcStore *store, const FcSettings *settings, FcIntake *intake, FcSnapshotFunc done, gpointer context, GError **error);
+FcSnapshots *fc_snapshots_new (const FcStore *store, const FcSettings *settings, FcIntake *intake,
+    FcSnapshotFunc done, gpointer context, GError **error);
 
 /* Waits for a snapshot that is under way. */
 void fc_snapshots_free (FcSnapshots *snapshots);

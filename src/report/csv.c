@@ -27,7 +27,10 @@ append_row (GString *csv, const FcSource *source, const FcSweptFace *swept, FcVi
   append_cell (csv, swept->track->number);
   if (swept->track->person)
     fc_text_append_integer (csv, swept->track->person);
-  g_string_append (csv, !swept->track->is_stereo ? ",," : view == FC_VIEW_LEFT ? ",left," : ",right,");
+  g_string_append (csv,
+      !swept->track->is_stereo   ? ",,"
+          : view == FC_VIEW_LEFT ? ",left,"
+                                 : ",right,");
   if (fc_face_is_paired (face))
     fc_text_append_thousandths (csv, 100 * llrintf (10 * face->disparity_px));
   g_string_append_c (csv, '\n');

@@ -24,10 +24,12 @@ static void
 set_picture (JsonObject *object, const Page *page, const FcEntry *entry, gboolean large)
 {
   g_autoptr (GBytes) portrait = fc_store_read_portrait (page->store, entry->row);
-  g_autoptr (FcPicture) small = portrait && !large ? fc_picture_from_jpeg (portrait, 2, NULL) : NULL;
+  g_autoptr (FcPicture) small =
+      portrait && !large ? fc_picture_from_jpeg (portrait, 2, NULL) : NULL;
   g_autoptr (GBytes) thumbnail = small ? fc_picture_to_jpeg (small, THUMBNAIL_JPEG_QUALITY) : NULL;
   GBytes *jpeg = large ? portrait : thumbnail;
-  g_autofree char *base64 = jpeg ? g_base64_encode (g_bytes_get_data (jpeg, NULL), g_bytes_get_size (jpeg)) : NULL;
+  g_autofree char *base64 =
+      jpeg ? g_base64_encode (g_bytes_get_data (jpeg, NULL), g_bytes_get_size (jpeg)) : NULL;
 
   json_object_set_string_member (object, "picture", base64);
 }
@@ -53,13 +55,17 @@ static JsonArray *
 appearance_to_json (const Page *page, const FcAppearance *appearance)
 {
   const FcSource *source = fc_catalogue_source (page->cast->catalogue, appearance->source);
-  g_autofree char *wall_clock = fc_source_wall_clock (source, appearance->first_frame, appearance->start);
-  const gint64 values[] = { appearance->source, fc_milliseconds (appearance->start), fc_milliseconds (appearance->end) };
+  g_autofree char *wall_clock =
+      fc_source_wall_clock (source, appearance->first_frame, appearance->start);
+  const gint64 values[] = { appearance->source, fc_milliseconds (appearance->start),
+    fc_milliseconds (appearance->end) };
   JsonArray *array = integers (values, G_N_ELEMENTS (values));
   char text[FC_TIMECODE_SIZE];
 
-  json_array_add_string_element (array, timecode_at (source, appearance->first_frame, appearance->start, text));
-  json_array_add_string_element (array, timecode_at (source, appearance->first_frame, appearance->end, text));
+  json_array_add_string_element (
+      array, timecode_at (source, appearance->first_frame, appearance->start, text));
+  json_array_add_string_element (
+      array, timecode_at (source, appearance->first_frame, appearance->end, text));
   json_array_add_string_element (array, wall_clock);
   return array;
 }
@@ -67,8 +73,9 @@ appearance_to_json (const Page *page, const FcAppearance *appearance)
 static JsonArray *
 track_to_json (const Page *page, const FcEntry *entry)
 {
-  const gint64 values[] = { entry->number, entry->source, fc_milliseconds (entry->start), fc_milliseconds (entry->middle_time),
-    lrintf (entry->middle.x), lrintf (entry->middle.y), lrintf (100 * entry->fit) };
+  const gint64 values[] = { entry->number, entry->source, fc_milliseconds (entry->start),
+    fc_milliseconds (entry->middle_time), lrintf (entry->middle.x), lrintf (entry->middle.y),
+    lrintf (100 * entry->fit) };
   JsonArray *array = integers (values, G_N_ELEMENTS (values));
 
   if (entry->fit <= page->max_fit) {
@@ -94,11 +101,14 @@ person_to_json (const Page *page, const FcPerson *person, gboolean large)
     json_object_set_int_member (object, "best", best->number);
     set_picture (object, page, best, large);
   }
-  JsonArray *appearances = fc_json_add_array (object, "appearances"), *tracks = fc_json_add_array (object, "tracks");
+  JsonArray *appearances = fc_json_add_array (object, "appearances"),
+            *tracks = fc_json_add_array (object, "tracks");
   for (guint i = 0; i < person->appearances->len; i++)
-    json_array_add_array_element (appearances, appearance_to_json (page, fc_person_appearance (person, i)));
+    json_array_add_array_element (
+        appearances, appearance_to_json (page, fc_person_appearance (person, i)));
   for (guint i = 0; i < person->tracks->len; i++)
-    json_array_add_array_element (tracks, track_to_json (page, fc_person_track (page->cast, person, i)));
+    json_array_add_array_element (
+        tracks, track_to_json (page, fc_person_track (page->cast, person, i)));
   return object;
 }
 
@@ -122,14 +132,17 @@ relative_uri (const char *folder, const char *path)
 static JsonObject *
 source_to_json (const Page *page, const FcSource *source)
 {
-  g_autofree char *uri = source->path && source->frames > 1 ? relative_uri (page->store->location, source->path) : NULL;
+  g_autofree char *uri = source->path && source->frames > 1
+      ? relative_uri (page->store->location, source->path)
+      : NULL;
   JsonObject *object = json_object_new ();
 
   fc_json_set_text (object, "name", source->name);
   fc_json_set_text (object, "uri", uri);
   json_object_set_int_member (object, "duration", fc_milliseconds (source->duration));
   json_object_set_boolean_member (object, "photo", source->frames == 1);
-  json_object_set_boolean_member (object, "partial", source->state != FC_RUN_COMPLETE && !source->is_live);
+  json_object_set_boolean_member (
+      object, "partial", source->state != FC_RUN_COMPLETE && !source->is_live);
   return object;
 }
 
@@ -144,7 +157,8 @@ set_anchor (JsonObject *parent, const char *name, const Page *page, const FcAnch
   json_object_set_int_member (object, "x", lrintf (anchor->place.x));
   json_object_set_int_member (object, "y", lrintf (anchor->place.y));
   if (anchor->track != FC_NOBODY)
-    json_object_set_int_member (object, "track", fc_catalogue_track (page->cast->catalogue, anchor->track)->number);
+    json_object_set_int_member (
+        object, "track", fc_catalogue_track (page->cast->catalogue, anchor->track)->number);
   json_object_set_object_member (parent, name, object);
 }
 
@@ -177,17 +191,21 @@ page_to_json (const Page *page)
 {
   const FcCast *cast = page->cast;
   JsonObject *root = json_object_new ();
-  JsonArray *sources = fc_json_add_array (root, "sources"), *people = fc_json_add_array (root, "people");
+  JsonArray *sources = fc_json_add_array (root, "sources"),
+            *people = fc_json_add_array (root, "people");
   JsonArray *corrections = fc_json_add_array (root, "corrections");
 
   json_object_set_boolean_member (root, "modelFree", fc_cast_is_model_free (cast));
   for (guint i = 0; i < cast->catalogue->sources->len; i++)
-    json_array_add_object_element (sources, source_to_json (page, fc_catalogue_source (cast->catalogue, i)));
+    json_array_add_object_element (
+        sources, source_to_json (page, fc_catalogue_source (cast->catalogue, i)));
   for (guint i = 0; i < cast->people->len; i++)
-    json_array_add_object_element (people, person_to_json (page, fc_cast_person (cast, i), i < MAX_LARGE_PORTRAITS));
+    json_array_add_object_element (
+        people, person_to_json (page, fc_cast_person (cast, i), i < MAX_LARGE_PORTRAITS));
   json_object_set_object_member (root, "unknown", person_to_json (page, cast->unknown, FALSE));
   for (guint i = 0; i < cast->corrections->len; i++)
-    json_array_add_object_element (corrections, correction_to_json (page, fc_array_at (cast->corrections, FcCorrection, i)));
+    json_array_add_object_element (
+        corrections, correction_to_json (page, fc_array_at (cast->corrections, FcCorrection, i)));
   return root;
 }
 
@@ -214,7 +232,8 @@ fc_write_html (FcOutput *output, const FcCast *cast, FcStore *store)
   }
   append_resource (html, "page.html", "<style>\n");
   append_resource (html, "page.css", "</style>\n<script type=\"application/json\" id=\"data\">");
-  fc_json_append (data, page_to_json (&(Page){ cast, store, thumbnail_fit_limit (cast->catalogue) }), FALSE);
+  fc_json_append (
+      data, page_to_json (&(Page){ cast, store, thumbnail_fit_limit (cast->catalogue) }), FALSE);
   /* Only a "<" can end the script element, and JSON has it only inside strings. */
   for (const char *at = data->str; *at; fc_output_drain (output)) {
     gsize length = strcspn (at, "<");

@@ -49,7 +49,8 @@ settings_to_json (const FcCast *cast)
   const GArray *sources = cast->catalogue->sources;
   JsonObject *object = json_object_new ();
 
-  fc_json_set_text (object, "detector", sources->len ? fc_catalogue_source (cast->catalogue, sources->len - 1)->detector : NULL);
+  fc_json_set_text (object, "detector",
+      sources->len ? fc_catalogue_source (cast->catalogue, sources->len - 1)->detector : NULL);
   fc_json_set_text (object, "method", fc_enum_nick (FC_TYPE_METHOD, settings->cluster.method));
   fc_json_set_text (object, "features", fc_enum_nick (FC_TYPE_FEATURES, settings->features));
   fc_json_set_text (object, "links", fc_enum_nick (FC_TYPE_LINKS, settings->links));
@@ -79,7 +80,8 @@ fc_appearance_to_json (const FcCast *cast, const FcPerson *person, const FcAppea
 {
   const FcSource *source = fc_catalogue_source (cast->catalogue, appearance->source);
   const FcClockMark *mark = fc_source_mark_at (source, appearance->first_frame);
-  g_autofree char *wall_clock = fc_source_wall_clock (source, appearance->first_frame, appearance->start);
+  g_autofree char *wall_clock =
+      fc_source_wall_clock (source, appearance->first_frame, appearance->start);
   g_autoptr (GHashTable) listed = g_hash_table_new (g_int64_hash, g_int64_equal);
   JsonObject *object = json_object_new ();
 
@@ -89,7 +91,8 @@ fc_appearance_to_json (const FcCast *cast, const FcPerson *person, const FcAppea
   if (mark && mark->timecode != FC_NO_CLOCK) {
     FcTimebase base = fc_timebase_of (source);
     char text[FC_TIMECODE_SIZE];
-    fc_timecode_format (base, fc_source_timecode (source, base, appearance->first_frame, appearance->start), text);
+    fc_timecode_format (
+        base, fc_source_timecode (source, base, appearance->first_frame, appearance->start), text);
     fc_json_set_text (object, "timecode", text);
   }
   if (wall_clock)
@@ -108,7 +111,8 @@ static void
 add_appearances (JsonArray *array, const FcCast *cast, const FcPerson *person)
 {
   for (guint i = 0; i < person->appearances->len; i++)
-    json_array_add_object_element (array, fc_appearance_to_json (cast, person, fc_person_appearance (person, i)));
+    json_array_add_object_element (
+        array, fc_appearance_to_json (cast, person, fc_person_appearance (person, i)));
 }
 
 static JsonObject *
@@ -138,11 +142,14 @@ fc_cast_to_json (const FcCast *cast, gboolean has_portraits)
 
   json_object_set_int_member (root, "format", FC_JSON_FORMAT);
   json_object_set_object_member (root, "settings", settings_to_json (cast));
-  JsonArray *sources = fc_json_add_array (root, "sources"), *people = fc_json_add_array (root, "people");
+  JsonArray *sources = fc_json_add_array (root, "sources"),
+            *people = fc_json_add_array (root, "people");
   for (guint i = 0; i < cast->catalogue->sources->len; i++)
-    json_array_add_object_element (sources, source_to_json (fc_catalogue_source (cast->catalogue, i)));
+    json_array_add_object_element (
+        sources, source_to_json (fc_catalogue_source (cast->catalogue, i)));
   for (guint i = 0; i < cast->people->len; i++)
-    json_array_add_object_element (people, person_to_json (cast, fc_cast_person (cast, i), has_portraits));
+    json_array_add_object_element (
+        people, person_to_json (cast, fc_cast_person (cast, i), has_portraits));
   add_appearances (fc_json_add_array (root, "unknown"), cast, cast->unknown);
   return root;
 }

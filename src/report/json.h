@@ -10,7 +10,8 @@
 /* The whole of cast.json. @has_portraits: people/ is written too. The caller frees it. */
 JsonObject *fc_cast_to_json (const FcCast *cast, gboolean has_portraits);
 
-JsonObject *fc_appearance_to_json (const FcCast *cast, const FcPerson *person, const FcAppearance *appearance);
+JsonObject *fc_appearance_to_json (
+    const FcCast *cast, const FcPerson *person, const FcAppearance *appearance);
 
 /* The person's portrait, from the cast's folder. The caller frees it. */
 char *fc_portrait_name (const FcPerson *person);

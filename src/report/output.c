@@ -23,7 +23,8 @@ static void
 note (FcOutput *output, gboolean ok, const char *name)
 {
   if (!ok && !output->failure)
-    g_set_error (&output->failure, FC_ERROR, FC_ERROR_STORE, "Cannot write %s/%s: %s", output->folder, name, g_strerror (errno));
+    g_set_error (&output->failure, FC_ERROR, FC_ERROR_STORE, "Cannot write %s/%s: %s",
+        output->folder, name, g_strerror (errno));
 }
 
 static void
@@ -61,7 +62,9 @@ static void
 write_buffer (FcOutput *output)
 {
   if (output->file)
-    note (output, fwrite (output->buffer->str, 1, output->buffer->len, output->file) == output->buffer->len, current_name (output));
+    note (output,
+        fwrite (output->buffer->str, 1, output->buffer->len, output->file) == output->buffer->len,
+        current_name (output));
   g_string_truncate (output->buffer, 0);
 }
 
@@ -126,7 +129,8 @@ remove_stale (FcOutput *output, const char *subfolder, const char *suffix, GHash
     g_autofree char *name = g_build_filename (subfolder, entry, NULL);
     g_autofree char *path = g_build_filename (folder, entry, NULL);
     gsize n_digits = strspn (entry, "0123456789");
-    if (n_digits > 0 && g_str_equal (entry + n_digits, suffix) && !g_hash_table_contains (current, name))
+    if (n_digits > 0 && g_str_equal (entry + n_digits, suffix) &&
+        !g_hash_table_contains (current, name))
       note (output, g_unlink (path) == 0, name);
   }
 }
@@ -141,7 +145,8 @@ fc_output_commit (FcOutput *output, GError **error)
     g_autofree char *staged = g_strdup_printf ("%s/%u", output->staging, i);
     g_autofree char *path = g_build_filename (output->folder, output->names->pdata[i], NULL);
     g_autofree char *parent = g_path_get_dirname (path);
-    note (output, g_mkdir_with_parents (parent, 0700) == 0 && g_rename (staged, path) == 0, output->names->pdata[i]);
+    note (output, g_mkdir_with_parents (parent, 0700) == 0 && g_rename (staged, path) == 0,
+        output->names->pdata[i]);
     g_hash_table_add (current, output->names->pdata[i]);
   }
   for (guint i = 0; i < output->owned->len && !output->failure; i += 2)

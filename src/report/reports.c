@@ -11,9 +11,11 @@ write_portraits (FcOutput *output, const FcCast *cast, FcStore *store)
   for (guint i = 0; i < cast->people->len; i++) {
     const FcPerson *person = fc_cast_person (cast, i);
     g_autofree char *name = fc_portrait_name (person);
-    g_autoptr (GBytes) jpeg = fc_store_read_portrait (store, fc_catalogue_track (cast->catalogue, person->best_track)->row);
+    g_autoptr (GBytes) jpeg = fc_store_read_portrait (
+        store, fc_catalogue_track (cast->catalogue, person->best_track)->row);
     if (jpeg)
-      g_string_append_len (fc_output_begin (output, name), g_bytes_get_data (jpeg, NULL), (gssize) g_bytes_get_size (jpeg));
+      g_string_append_len (fc_output_begin (output, name), g_bytes_get_data (jpeg, NULL),
+          (gssize) g_bytes_get_size (jpeg));
   }
   fc_output_own_numbered (output, "people", ".jpg");
 }

@@ -8,4 +8,5 @@
 gboolean fc_reports_write (const FcCast *cast, FcStore *store, GError **error);
 
 /* fc_cast_identify(), and then the reports. */
-FcCast *fc_cast_update (FcStore *store, const FcSettings *settings, FcGallery **gallery, GError **error);
+FcCast *fc_cast_update (
+    FcStore *store, const FcSettings *settings, FcGallery **gallery, GError **error);

@@ -23,7 +23,9 @@ fc_timebase_of (const FcSource *source)
     if (mark->timecode != FC_NO_CLOCK)
       return (FcTimebase){ CLAMP (mark->timecode_rate, 1000, MAX_RATE), mark->drop_frame };
   }
-  gint64 rate = source->rate_denominator > 0 ? 1000 * (gint64) source->rate_numerator / source->rate_denominator : 0;
+  gint64 rate = source->rate_denominator > 0
+      ? 1000 * (gint64) source->rate_numerator / source->rate_denominator
+      : 0;
   FcTimebase base = { rate >= 1000 && rate <= MAX_RATE ? (int) rate : FALLBACK_RATE, FALSE };
   if (!is_ntsc (base))
     base.rate = (int) nominal_rate (base) * 1000;
@@ -42,13 +44,14 @@ fc_timecode_format (FcTimebase base, gint64 frames, char text[FC_TIMECODE_SIZE])
 {
   /* Drop-frame skips the first labels of each minute but every tenth. */
   gint64 rate = nominal_rate (base), dropped = base.drop_frame ? rate / 15 : 0;
-  gint64 per_minute = 60 * rate - dropped, per_ten = 10 * per_minute + dropped, per_day = 144 * per_ten;
+  gint64 per_minute = 60 * rate - dropped, per_ten = 10 * per_minute + dropped,
+         per_day = 144 * per_ten;
 
   frames = (frames % per_day + per_day) % per_day;
   frames += dropped * (9 * (frames / per_ten) + MAX (frames % per_ten - dropped, 0) / per_minute);
   int seconds = (int) (frames / rate);
-  g_snprintf (text, FC_TIMECODE_SIZE, "%02d:%02d:%02d%c%02d", seconds / 3600, seconds / 60 % 60, seconds % 60,
-      base.drop_frame ? ';' : ':', (int) (frames % rate));
+  g_snprintf (text, FC_TIMECODE_SIZE, "%02d:%02d:%02d%c%02d", seconds / 3600, seconds / 60 % 60,
+      seconds % 60, base.drop_frame ? ';' : ':', (int) (frames % rate));
   return text;
 }
 
@@ -58,7 +61,9 @@ fc_source_timecode (const FcSource *source, FcTimebase base, gint64 frame, FcTim
   const FcClockMark *mark = fc_source_mark_at (source, frame);
   if (!mark || mark->timecode == FC_NO_CLOCK)
     return fc_timebase_frames (base, time);
-  gint64 at_mark = mark->timecode_rate == base.rate ? mark->timecode : mark->timecode * base.rate / MAX (mark->timecode_rate, 1);
+  gint64 at_mark = mark->timecode_rate == base.rate
+      ? mark->timecode
+      : mark->timecode * base.rate / MAX (mark->timecode_rate, 1);
   return at_mark + fc_timebase_frames (base, time - mark->time);
 }
 

@@ -11,16 +11,18 @@ typedef struct {
 static gint
 compare_cues (gconstpointer first, gconstpointer second)
 {
-  const FcAppearance *a = ((const Cue *) first)->appearance, *b = ((const Cue *) second)->appearance;
-  return a->source != b->source ? FC_COMPARE (a->source, b->source) : FC_COMPARE (a->start, b->start);
+  const FcAppearance *a = ((const Cue *) first)->appearance,
+                     *b = ((const Cue *) second)->appearance;
+  return a->source != b->source ? FC_COMPARE (a->source, b->source)
+                                : FC_COMPARE (a->start, b->start);
 }
 
 static void
 append_time (GString *vtt, FcTime time)
 {
   gint64 ms = MAX (fc_milliseconds (time), 0);
-  g_string_append_printf (vtt, "%02" G_GINT64_FORMAT ":%02d:%02d.%03d", ms / 3600000, (int) (ms / 60000 % 60),
-      (int) (ms / 1000 % 60), (int) (ms % 1000));
+  g_string_append_printf (vtt, "%02" G_GINT64_FORMAT ":%02d:%02d.%03d", ms / 3600000,
+      (int) (ms / 60000 % 60), (int) (ms / 1000 % 60), (int) (ms % 1000));
 }
 
 static void
@@ -34,7 +36,8 @@ append_cue (GString *vtt, const Cue *cue, FcTime offset)
   g_string_replace (text, "<", "&lt;", 0);
   g_string_replace (text, ">", "&gt;", 0);
   append_time (g_string_append_c (vtt, '\n'), offset + cue->appearance->start);
-  append_time (g_string_append (vtt, " --> "), offset + MAX (cue->appearance->end, cue->appearance->start + FC_MILLISECOND));
+  append_time (g_string_append (vtt, " --> "),
+      offset + MAX (cue->appearance->end, cue->appearance->start + FC_MILLISECOND));
   g_string_append_printf (vtt, "\n%s\n", text->str);
 }
 
@@ -63,7 +66,8 @@ sorted_cues (const FcCast *cast)
 static void
 write_cues (FcOutput *output, const FcCast *cast, const GArray *cues, gboolean by_source)
 {
-  GString *vtt = by_source ? NULL : g_string_append (fc_output_begin (output, "cast.vtt"), "WEBVTT\n");
+  GString *vtt =
+      by_source ? NULL : g_string_append (fc_output_begin (output, "cast.vtt"), "WEBVTT\n");
   FcTime offset = 0;
 
   for (guint s = 0, next = 0; s < cast->catalogue->sources->len; s++) {

@@ -19,11 +19,14 @@ load_marks (FcDatabase *db, gint64 run)
 {
   GArray *marks = fc_array_new (FcClockMark);
   sqlite3_stmt *rows = fc_db_query (db,
-      "SELECT frame, time, timecode, timecode_rate, drop_frame, wall_clock FROM clocks WHERE run = ? ORDER BY frame", "i", run);
+      "SELECT frame, time, timecode, timecode_rate, drop_frame, wall_clock FROM clocks WHERE run = "
+      "? ORDER BY frame",
+      "i", run);
 
   while (fc_db_next (db, rows)) {
-    FcClockMark mark = { sqlite3_column_int64 (rows, 0), sqlite3_column_int64 (rows, 1), sqlite3_column_int64 (rows, 2),
-      sqlite3_column_int (rows, 3), sqlite3_column_int (rows, 4), sqlite3_column_int64 (rows, 5) };
+    FcClockMark mark = { sqlite3_column_int64 (rows, 0), sqlite3_column_int64 (rows, 1),
+      sqlite3_column_int64 (rows, 2), sqlite3_column_int (rows, 3), sqlite3_column_int (rows, 4),
+      sqlite3_column_int64 (rows, 5) };
     g_array_append_val (marks, mark);
   }
   return marks;
@@ -32,16 +35,20 @@ load_marks (FcDatabase *db, gint64 run)
 static float
 column_float (sqlite3_stmt *rows, int column)
 {
-  return sqlite3_column_type (rows, column) == SQLITE_NULL ? NAN : (float) sqlite3_column_double (rows, column);
+  return sqlite3_column_type (rows, column) == SQLITE_NULL
+      ? NAN
+      : (float) sqlite3_column_double (rows, column);
 }
 
 static void
 load_tracks (FcCatalogue *catalogue, FcDatabase *db, gint64 run)
 {
   sqlite3_stmt *rows = fc_db_query (db,
-      "SELECT id, number, first_frame, last_frame, start, end, width, height, is_stereo, middle_time, middle_x,"
+      "SELECT id, number, first_frame, last_frame, start, end, width, height, is_stereo, "
+      "middle_time, middle_x,"
       " middle_y, least_disparity, greatest_disparity, quality, person FROM tracks WHERE run = ?"
-      " ORDER BY first_frame, number", "i", run);
+      " ORDER BY first_frame, number",
+      "i", run);
 
   while (catalogue->tracks->len <= FC_MAX_TRACKS && fc_db_next (db, rows)) {
     FcEntry entry = {
@@ -64,7 +71,8 @@ load_tracks (FcCatalogue *catalogue, FcDatabase *db, gint64 run)
       .fit = 1,
     };
     g_array_append_val (catalogue->tracks, entry);
-    g_hash_table_insert (catalogue->index_of_row, GSIZE_TO_POINTER (entry.row), GUINT_TO_POINTER (catalogue->tracks->len));
+    g_hash_table_insert (catalogue->index_of_row, GSIZE_TO_POINTER (entry.row),
+        GUINT_TO_POINTER (catalogue->tracks->len));
   }
   sqlite3_reset (rows);
 }
@@ -74,10 +82,14 @@ fc_catalogue_load (FcStore *store, GError **error)
 {
   g_autoptr (FcCatalogue) catalogue = g_new (FcCatalogue, 1);
   sqlite3_stmt *rows = fc_db_query (store->db,
-      "SELECT source, run.id, name, path, detector, state, is_live, links, rate_numerator, rate_denominator,"
-      " frames, duration FROM current_runs AS run JOIN sources ON sources.id = source ORDER BY source", "");
+      "SELECT source, run.id, name, path, detector, state, is_live, links, rate_numerator, "
+      "rate_denominator,"
+      " frames, duration FROM current_runs AS run JOIN sources ON sources.id = source ORDER BY "
+      "source",
+      "");
 
-  *catalogue = (FcCatalogue){ fc_array_new (FcSource), fc_array_new (FcEntry), g_hash_table_new (NULL, NULL) };
+  *catalogue = (FcCatalogue){ fc_array_new (FcSource), fc_array_new (FcEntry),
+    g_hash_table_new (NULL, NULL) };
   g_array_set_clear_func (catalogue->sources, source_clear);
   while (fc_db_next (store->db, rows)) {
     FcSource source = {
@@ -103,7 +115,8 @@ fc_catalogue_load (FcStore *store, GError **error)
   if (!fc_db_check (store->db, error))
     return NULL;
   if (catalogue->tracks->len > FC_MAX_TRACKS) {
-    g_set_error (error, FC_ERROR, FC_ERROR_LIMIT, "The cast has more than the limit of %d tracks", FC_MAX_TRACKS);
+    g_set_error (error, FC_ERROR, FC_ERROR_LIMIT, "The cast has more than the limit of %d tracks",
+        FC_MAX_TRACKS);
     return NULL;
   }
   fc_catalogue_number_tracks (catalogue);
@@ -122,7 +135,8 @@ fc_catalogue_free (FcCatalogue *catalogue)
 gboolean
 fc_catalogue_find_row (const FcCatalogue *catalogue, gint64 row, guint *index)
 {
-  guint found = GPOINTER_TO_UINT (g_hash_table_lookup (catalogue->index_of_row, GSIZE_TO_POINTER (row)));
+  guint found =
+      GPOINTER_TO_UINT (g_hash_table_lookup (catalogue->index_of_row, GSIZE_TO_POINTER (row)));
   *index = found - 1;
   return found > 0;
 }
@@ -142,7 +156,9 @@ fc_catalogue_number_tracks (FcCatalogue *catalogue)
     for (guint i = source->first_track; i < source->end_track; i++) {
       FcEntry *entry = fc_catalogue_track (catalogue, i);
       const FcEntry *before = g_hash_table_lookup (latest_piece, &entry->chain);
-      entry->number = !before ? offset + entry->chain : before->person == entry->person ? before->number : ++last_number;
+      entry->number = !before               ? offset + entry->chain
+          : before->person == entry->person ? before->number
+                                            : ++last_number;
       g_hash_table_insert (latest_piece, &entry->chain, entry);
     }
   }

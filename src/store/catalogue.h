@@ -18,9 +18,9 @@ typedef struct {
 
 typedef struct {
   gint64 row;
-  guint source;   /* an index into the catalogue's sources */
-  gint64 chain;   /* FcTrack.id: the same for all pieces of a track in one source */
-  gint64 number;  /* what users know it by; see fc_catalogue_number_tracks() */
+  guint source;  /* an index into the catalogue's sources */
+  gint64 chain;  /* FcTrack.id: the same for all pieces of a track in one source */
+  gint64 number; /* what users know it by; see fc_catalogue_number_tracks() */
   gint64 first_frame, last_frame;
   FcTime start, end;
   int width, height;

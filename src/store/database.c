@@ -24,7 +24,8 @@ note (FcDatabase *db, int status)
     fc_db_damaged (db, sqlite3_errstr (status));
   else
     g_set_error (&db->failure, FC_ERROR, FC_ERROR_STORE, "Cannot use %s: %s%s%s", db->path,
-        sqlite3_errmsg (db->connection), system_error ? ": " : "", system_error ? g_strerror (system_error) : "");
+        sqlite3_errmsg (db->connection), system_error ? ": " : "",
+        system_error ? g_strerror (system_error) : "");
   return FALSE;
 }
 
@@ -32,7 +33,8 @@ void
 fc_db_damaged (FcDatabase *db, const char *what)
 {
   if (!db->failure)
-    g_set_error (&db->failure, FC_ERROR, FC_ERROR_STORE, "The store %s is damaged: %s", db->path, what);
+    g_set_error (
+        &db->failure, FC_ERROR, FC_ERROR_STORE, "The store %s is damaged: %s", db->path, what);
 }
 
 static void
@@ -82,7 +84,8 @@ bind (sqlite3_stmt *statement, int index, char type, va_list *values)
     case 'd':
       return sqlite3_bind_double (statement, index, va_arg (*values, double));
     case 's':
-      return sqlite3_bind_text (statement, index, va_arg (*values, const char *), -1, SQLITE_TRANSIENT);
+      return sqlite3_bind_text (
+          statement, index, va_arg (*values, const char *), -1, SQLITE_TRANSIENT);
     default:
       bytes = va_arg (*values, GBytes *);
       return sqlite3_bind_blob64 (statement, index, bytes ? g_bytes_get_data (bytes, NULL) : NULL,
@@ -95,7 +98,8 @@ start (FcDatabase *db, const char *sql, const char *types, va_list *values)
 {
   sqlite3_stmt *statement = g_hash_table_lookup (db->statements, sql);
 
-  if (db->failure || (!statement && !note (db, sqlite3_prepare_v2 (db->connection, sql, -1, &statement, NULL))))
+  if (db->failure ||
+      (!statement && !note (db, sqlite3_prepare_v2 (db->connection, sql, -1, &statement, NULL))))
     return NULL;
   if (!g_hash_table_contains (db->statements, sql))
     g_hash_table_insert (db->statements, (gpointer) sql, statement);

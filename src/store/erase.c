@@ -17,7 +17,9 @@ gboolean
 fc_store_erase_before (FcStore *store, gint64 wall_clock, GError **error)
 {
   fc_db_begin_write (store->db);
-  fc_db_run (store->db, "DELETE FROM tracks WHERE seen_at < ? AND run IN (SELECT id FROM runs WHERE is_live)", "i", wall_clock);
+  fc_db_run (store->db,
+      "DELETE FROM tracks WHERE seen_at < ? AND run IN (SELECT id FROM runs WHERE is_live)", "i",
+      wall_clock);
   return fc_db_commit (store->db, error);
 }
 
@@ -25,7 +27,8 @@ gboolean
 fc_store_purge_log (FcStore *store, GError **error)
 {
   gint64 usual_wait = fc_db_run (store->db, "PRAGMA busy_timeout", "");
-  g_autofree char *restore = g_strdup_printf ("PRAGMA busy_timeout = %" G_GINT64_FORMAT, usual_wait);
+  g_autofree char *restore =
+      g_strdup_printf ("PRAGMA busy_timeout = %" G_GINT64_FORMAT, usual_wait);
 
   fc_db_script (store->db, "PRAGMA busy_timeout = " PURGE_WAIT_MS);
   gboolean is_blocked = fc_db_run (store->db, "PRAGMA wal_checkpoint (TRUNCATE)", "") != 0;
@@ -33,6 +36,7 @@ fc_store_purge_log (FcStore *store, GError **error)
   return fc_db_check (store->db, error) &&
       (!is_blocked ||
           fc_fail (error, FC_ERROR_BUSY,
-              "Another program is reading %s, so erased faces stay in its log until the cast is next written",
+              "Another program is reading %s, so erased faces stay in its log until the cast is "
+              "next written",
               store->database_path));
 }

@@ -27,8 +27,10 @@ check_contents (const FcFolder *folder, GError **error)
 
   g_autoptr (GDir) entries = g_dir_open (folder->path, 0, error);
   if (entries && g_dir_read_name (entries))
-    return fc_fail (error, FC_ERROR_STORE, "%s holds other files and is not a cast; name a new or empty folder", folder->path);
-  return entries && (fchmod (folder->descriptor, 0700) == 0 || fail_with_errno (folder->path, error));
+    return fc_fail (error, FC_ERROR_STORE,
+        "%s holds other files and is not a cast; name a new or empty folder", folder->path);
+  return entries &&
+      (fchmod (folder->descriptor, 0700) == 0 || fail_with_errno (folder->path, error));
 }
 
 static gboolean
@@ -36,12 +38,14 @@ take (FcFolder *folder, GError **error)
 {
   folder->descriptor = open (folder->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
   if (folder->descriptor < 0 && errno == ENOTDIR)
-    return fc_fail (error, FC_ERROR_STORE, "%s is a file, not a cast; name a new or empty folder", folder->path);
+    return fc_fail (error, FC_ERROR_STORE, "%s is a file, not a cast; name a new or empty folder",
+        folder->path);
   if (folder->descriptor < 0)
     return fail_with_errno (folder->path, error);
   if (flock (folder->descriptor, LOCK_EX | LOCK_NB) != 0)
     return errno == EWOULDBLOCK
-        ? fc_fail (error, FC_ERROR_BUSY, "The cast %s is in use: another process is writing it", folder->path)
+        ? fc_fail (error, FC_ERROR_BUSY, "The cast %s is in use: another process is writing it",
+              folder->path)
         : fail_with_errno (folder->path, error);
   return check_contents (folder, error);
 }

@@ -27,13 +27,17 @@ fc_origin_new (const char *uri, const char *name, gboolean is_live)
 {
   FcOrigin origin = { 0 };
   g_autofree char *filename = uri ? g_filename_from_uri (uri, NULL, NULL) : NULL;
-  g_autoptr (GUri) parts = uri && !filename ? g_uri_parse (uri, G_URI_FLAGS_PARSE_RELAXED | G_URI_FLAGS_ENCODED, NULL) : NULL;
+  g_autoptr (GUri) parts = uri && !filename
+      ? g_uri_parse (uri, G_URI_FLAGS_PARSE_RELAXED | G_URI_FLAGS_ENCODED, NULL)
+      : NULL;
 
   if (filename) {
     describe_file (&origin, filename);
-  } else if (parts && !g_str_equal (g_uri_get_scheme (parts), "fd") && !g_str_equal (g_uri_get_scheme (parts), "appsrc")) {
+  } else if (parts && !g_str_equal (g_uri_get_scheme (parts), "fd") &&
+      !g_str_equal (g_uri_get_scheme (parts), "appsrc")) {
     origin.key = g_compute_checksum_for_string (G_CHECKSUM_SHA256, uri, -1);
-    origin.name = g_uri_to_string_partial (parts, G_URI_HIDE_USERINFO | G_URI_HIDE_QUERY | G_URI_HIDE_FRAGMENT);
+    origin.name = g_uri_to_string_partial (
+        parts, G_URI_HIDE_USERINFO | G_URI_HIDE_QUERY | G_URI_HIDE_FRAGMENT);
   }
   if (name && *name) {
     g_free (origin.name);
@@ -41,7 +45,8 @@ fc_origin_new (const char *uri, const char *name, gboolean is_live)
   }
   if (is_live || !origin.key) {
     g_free (origin.key);
-    origin.key = !is_live && name && *name ? g_strconcat ("name:", origin.name, NULL) : g_uuid_string_random ();
+    origin.key = !is_live && name && *name ? g_strconcat ("name:", origin.name, NULL)
+                                           : g_uuid_string_random ();
   }
   if (!origin.name)
     origin.name = g_strdup (is_live ? "live" : "stream");
@@ -91,8 +96,9 @@ fc_source_register (FcStore *store, const FcOrigin *origin)
   if (id)
     return id;
   g_autofree char *name = unique_name (store, origin);
-  return fc_db_run (store->db, "INSERT INTO sources (key, name, path) VALUES (?, ?, ?) RETURNING id",
-      "sss", origin->key, name, origin->path);
+  return fc_db_run (store->db,
+      "INSERT INTO sources (key, name, path) VALUES (?, ?, ?) RETURNING id", "sss", origin->key,
+      name, origin->path);
 }
 
 gboolean
@@ -114,21 +120,24 @@ fc_run_begin (FcStore *store, const FcOrigin *origin, const FcRunFacts *facts, G
       "INSERT INTO runs (source, state, is_live, file_size, file_time, settings, detector, links,"
       " rate_numerator, rate_denominator) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
       "iuuiissuuu", source, FC_RUN_UNFINISHED, facts->is_live, origin->file_size, origin->file_time,
-      facts->settings, facts->detector, facts->links, facts->rate_numerator, facts->rate_denominator);
+      facts->settings, facts->detector, facts->links, facts->rate_numerator,
+      facts->rate_denominator);
   return fc_db_commit (store->db, error) ? run : 0;
 }
 
 void
 fc_run_set_progress (FcStore *store, gint64 run, gint64 frames, FcTime duration)
 {
-  fc_db_run (store->db, "UPDATE runs SET frames = ?, duration = ? WHERE id = ?", "iii", frames, duration, run);
+  fc_db_run (store->db, "UPDATE runs SET frames = ?, duration = ? WHERE id = ?", "iii", frames,
+      duration, run);
 }
 
 void
 fc_run_add_mark (FcStore *store, gint64 run, const FcClockMark *mark)
 {
-  fc_db_run (store->db, "REPLACE INTO clocks VALUES (?, ?, ?, ?, ?, ?, ?)", "iiiiuui", run, mark->frame,
-      mark->time, mark->timecode, mark->timecode_rate, mark->drop_frame, mark->wall_clock);
+  fc_db_run (store->db, "REPLACE INTO clocks VALUES (?, ?, ?, ?, ?, ?, ?)", "iiiiuui", run,
+      mark->frame, mark->time, mark->timecode, mark->timecode_rate, mark->drop_frame,
+      mark->wall_clock);
 }
 
 gboolean
@@ -139,19 +148,24 @@ fc_run_finish (FcStore *store, gint64 run, FcRunState state, gboolean *is_kept, 
 
   fc_db_begin_write (db);
   gint64 source = fc_db_run (db, "SELECT source FROM runs WHERE id = ?", "i", run);
-  gint64 earlier = fc_db_run (db, "SELECT id FROM runs WHERE source = ? AND id != ? AND state != ?", "iiu", source, run, FC_RUN_UNFINISHED);
+  gint64 earlier = fc_db_run (db, "SELECT id FROM runs WHERE source = ? AND id != ? AND state != ?",
+      "iiu", source, run, FC_RUN_UNFINISHED);
   *is_kept = state == FC_RUN_COMPLETE ||
-      !fc_db_run (db, "SELECT (SELECT frames FROM runs WHERE id = ?) > (SELECT frames FROM runs WHERE id = ?)", "ii", earlier, run);
+      !fc_db_run (db,
+          "SELECT (SELECT frames FROM runs WHERE id = ?) > (SELECT frames FROM runs WHERE id = ?)",
+          "ii", earlier, run);
   if (*is_kept && earlier)
     fc_db_run (db,
         "UPDATE tracks AS new SET person = coalesce ((SELECT person FROM"
-        " (SELECT person, abs (old.middle_x - new.middle_x) + abs (old.middle_y - new.middle_y) AS distance"
+        " (SELECT person, abs (old.middle_x - new.middle_x) + abs (old.middle_y - new.middle_y) AS "
+        "distance"
         "  FROM tracks AS old WHERE old.run = ?1 AND old.end > new.middle_time"
         "  AND old.start BETWEEN new.middle_time - ?3 AND new.middle_time)"
         " WHERE distance < 2 * new.middle_size ORDER BY distance LIMIT 1), 0) WHERE run = ?2",
         "iii", earlier, run, 3 * FC_PIECE_DURATION);
   fc_db_run (db, "UPDATE runs SET state = ? WHERE id = ?", "ui", state, run);
-  fc_db_run (db, "DELETE FROM runs WHERE source = ? AND id != ?", "ii", source, *is_kept ? run : earlier);
+  fc_db_run (
+      db, "DELETE FROM runs WHERE source = ? AND id != ?", "ii", source, *is_kept ? run : earlier);
   return fc_db_commit (db, error);
 }
 

@@ -52,7 +52,8 @@ gint64 fc_source_register (FcStore *store, const FcOrigin *origin);
 gboolean fc_source_is_current (FcStore *store, const FcOrigin *origin, const char *settings);
 
 /* Returns the run's id, or 0. */
-gint64 fc_run_begin (FcStore *store, const FcOrigin *origin, const FcRunFacts *facts, GError **error);
+gint64 fc_run_begin (
+    FcStore *store, const FcOrigin *origin, const FcRunFacts *facts, GError **error);
 
 /* These two belong inside a write transaction. */
 void fc_run_set_progress (FcStore *store, gint64 run, gint64 frames, FcTime duration);
@@ -60,7 +61,8 @@ void fc_run_add_mark (FcStore *store, gint64 run, const FcClockMark *mark);
 
 /* Makes @run the source's one run; its tracks take over the people of the tracks they replace.
  * A partial run does not replace a longer one: it is dropped, and @is_kept is set to FALSE. */
-gboolean fc_run_finish (FcStore *store, gint64 run, FcRunState state, gboolean *is_kept, GError **error);
+gboolean fc_run_finish (
+    FcStore *store, gint64 run, FcRunState state, gboolean *is_kept, GError **error);
 
 /* If this fails, the run stays as an unfinished one, which does no harm. */
 void fc_run_drop (FcStore *store, gint64 run);

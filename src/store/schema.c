@@ -22,7 +22,8 @@ static const char tables[] =
     " frames INTEGER NOT NULL DEFAULT 0, duration INTEGER NOT NULL DEFAULT 0);"
     "CREATE INDEX runs_by_source ON runs (source);"
     "CREATE VIEW current_runs AS SELECT * FROM runs AS run WHERE id ="
-    " (SELECT id FROM runs WHERE source = run.source ORDER BY state DESC, frames DESC, id DESC LIMIT 1);"
+    " (SELECT id FROM runs WHERE source = run.source ORDER BY state DESC, frames DESC, id DESC "
+    "LIMIT 1);"
 
     "CREATE TABLE clocks (run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,"
     " frame INTEGER NOT NULL, time INTEGER NOT NULL, timecode INTEGER, timecode_rate INTEGER,"
@@ -54,7 +55,8 @@ static const char tables[] =
     "CREATE INDEX links_by_other ON links (other);"
 
     "PRAGMA application_id = " G_STRINGIFY (APPLICATION_ID) ";"
-    "PRAGMA user_version = " G_STRINGIFY (FC_STORE_FORMAT) ";";
+                                                            "PRAGMA user_version = " G_STRINGIFY (
+                                                                FC_STORE_FORMAT) ";";
 
 gboolean
 fc_schema_check (FcDatabase *db, const char *path, gboolean *is_empty, GError **error)
@@ -64,7 +66,8 @@ fc_schema_check (FcDatabase *db, const char *path, gboolean *is_empty, GError **
 
   if (application == APPLICATION_ID && format > FC_STORE_FORMAT)
     return fc_fail (error, FC_ERROR_STORE,
-        "The store %s has format %" G_GINT64_FORMAT ", which is newer than this version's %d; upgrade facecluster",
+        "The store %s has format %" G_GINT64_FORMAT
+        ", which is newer than this version's %d; upgrade facecluster",
         path, format, FC_STORE_FORMAT);
   *is_empty = fc_db_run (db, "SELECT count (*) FROM sqlite_schema", "") == 0 && application == 0;
   if (!fc_db_check (db, error))

@@ -14,7 +14,8 @@ static const char writer_pragmas[] = "PRAGMA foreign_keys = ON; PRAGMA secure_de
 static gboolean
 check_pages (FcDatabase *db, GError **error)
 {
-  for (sqlite3_stmt *rows = fc_db_query (db, "PRAGMA quick_check (1)", ""); fc_db_next (db, rows);) {
+  for (sqlite3_stmt *rows = fc_db_query (db, "PRAGMA quick_check (1)", "");
+       fc_db_next (db, rows);) {
     g_autofree char *verdict = fc_db_text (rows, 0);
     if (g_strcmp0 (verdict, "ok") != 0)
       fc_db_damaged (db, g_strdelimit (verdict, "\n", ' '));
@@ -28,7 +29,8 @@ prepare (FcStore *store, GError **error)
 {
   gboolean is_empty;
 
-  if (!fc_schema_check (store->db, store->database_path, &is_empty, error) || !check_pages (store->db, error))
+  if (!fc_schema_check (store->db, store->database_path, &is_empty, error) ||
+      !check_pages (store->db, error))
     return FALSE;
   fc_db_script (store->db, "PRAGMA journal_mode = WAL");
   return is_empty ? fc_schema_create (store->db, error) : fc_db_check (store->db, error);
@@ -62,13 +64,15 @@ connect_reader (FcStore *store, GError **error)
     return FALSE;
   fc_db_script (store->db, "PRAGMA query_only = ON");
   return fc_schema_check (store->db, store->database_path, &is_empty, error) &&
-      (!is_empty || fc_fail (error, FC_ERROR_STORE, "The cast %s holds nothing yet", store->location));
+      (!is_empty ||
+          fc_fail (error, FC_ERROR_STORE, "The cast %s holds nothing yet", store->location));
 }
 
 static gboolean
 connect_in_memory (FcStore *store, GError **error)
 {
-  store->db = fc_db_open (store->database_path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_URI, error);
+  store->db = fc_db_open (
+      store->database_path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_URI, error);
   if (store->db)
     fc_db_script (store->db, writer_pragmas);
   return store->db != NULL;
@@ -82,7 +86,8 @@ fc_store_open (const char *location, FcStoreMode mode, GError **error)
   gboolean ok;
 
   if (!location) {
-    store->database_path = g_strdup_printf ("file:/facecluster-%d?vfs=memdb", g_atomic_int_add (&n_in_memory, 1));
+    store->database_path =
+        g_strdup_printf ("file:/facecluster-%d?vfs=memdb", g_atomic_int_add (&n_in_memory, 1));
     ok = connect_in_memory (store, error) && fc_schema_create (store->db, error);
     return ok ? g_steal_pointer (&store) : NULL;
   }
@@ -94,7 +99,8 @@ fc_store_open (const char *location, FcStoreMode mode, GError **error)
   else if (mode == FC_STORE_READ)
     ok = connect_reader (store, error);
   else
-    ok = (store->folder = fc_folder_acquire (store->location, error)) && connect_writer (store, error);
+    ok = (store->folder = fc_folder_acquire (store->location, error)) &&
+        connect_writer (store, error);
   return ok ? g_steal_pointer (&store) : NULL;
 }
 
@@ -119,8 +125,9 @@ tidy (FcFolder *folder)
   gboolean is_unused = FALSE;
 
   if (db) {
-    fc_db_script (db, "PRAGMA busy_timeout = 0; PRAGMA secure_delete = ON;"
-                      "DELETE FROM sources WHERE id NOT IN (SELECT source FROM runs)");
+    fc_db_script (db,
+        "PRAGMA busy_timeout = 0; PRAGMA secure_delete = ON;"
+        "DELETE FROM sources WHERE id NOT IN (SELECT source FROM runs)");
     is_unused = fc_db_run (db, "SELECT NOT EXISTS (SELECT * FROM runs)", "") != 0;
     fc_db_script (db, "PRAGMA journal_mode = DELETE");
     fc_db_close (db);
@@ -152,7 +159,8 @@ char *
 fc_store_get_setting (FcStore *store, const char *name)
 {
   char *value = NULL;
-  sqlite3_stmt *rows = fc_db_query (store->db, "SELECT value FROM settings WHERE name = ?", "s", name);
+  sqlite3_stmt *rows =
+      fc_db_query (store->db, "SELECT value FROM settings WHERE name = ?", "s", name);
   while (fc_db_next (store->db, rows))
     value = fc_db_text (rows, 0);
   return value;
@@ -167,7 +175,8 @@ fc_store_set_setting (FcStore *store, const char *name, const char *value)
 guint
 fc_store_new_person (FcStore *store)
 {
-  return (guint) fc_db_run (store->db, "UPDATE settings SET value = value + 1 WHERE name = 'last-person' RETURNING value", "");
+  return (guint) fc_db_run (store->db,
+      "UPDATE settings SET value = value + 1 WHERE name = 'last-person' RETURNING value", "");
 }
 
 guint

@@ -26,7 +26,8 @@ FcSweep *
 fc_sweep_new (FcStore *store, const FcCatalogue *catalogue, const FcSource *source)
 {
   FcSweep *sweep = g_new (FcSweep, 1);
-  *sweep = (FcSweep){ store, catalogue, source->first_track, source->end_track, fc_array_new (OpenTrack), fc_array_new (FcSweptFace) };
+  *sweep = (FcSweep){ store, catalogue, source->first_track, source->end_track,
+    fc_array_new (OpenTrack), fc_array_new (FcSweptFace) };
   g_array_set_clear_func (sweep->open, open_track_clear);
   return sweep;
 }
@@ -57,7 +58,8 @@ fc_sweep_next (FcSweep *sweep)
     else
       frame = MIN (frame, next_face (open)->frame);
   }
-  while (sweep->next_track < sweep->end_track && fc_catalogue_track (sweep->catalogue, sweep->next_track)->first_frame <= frame) {
+  while (sweep->next_track < sweep->end_track &&
+      fc_catalogue_track (sweep->catalogue, sweep->next_track)->first_frame <= frame) {
     const FcEntry *track = fc_catalogue_track (sweep->catalogue, sweep->next_track++);
     OpenTrack open = { track, fc_store_read_faces (sweep->store, track->row), 0 };
     g_array_append_val (sweep->open, open);

@@ -7,7 +7,7 @@ G_STATIC_ASSERT (G_BYTE_ORDER == G_LITTLE_ENDIAN);
 
 typedef struct {
   gint64 time;
-  guint32 frame;               /* after the track's first */
+  guint32 frame; /* after the track's first */
   float disparity_px;
   guint16 boxes[FC_N_VIEWS][4]; /* x, y, width, height */
 } PackedFace;
@@ -27,7 +27,8 @@ fc_track_quality (const FcTrack *track)
 gint64
 fc_store_add_track (FcStore *store, gint64 run, const FcTrack *track, gint64 seen_at, guint person)
 {
-  const FcFace *first = fc_track_face (track, 0), *middle = fc_track_face (track, track->faces->len / 2);
+  const FcFace *first = fc_track_face (track, 0),
+               *middle = fc_track_face (track, track->faces->len / 2);
   FcPoint centre = fc_box_centre (fc_face_box (middle));
   g_autofree float *disparities = g_new (float, track->faces->len);
   guint n_paired = 0;
@@ -36,10 +37,12 @@ fc_store_add_track (FcStore *store, gint64 run, const FcTrack *track, gint64 see
     if (fc_face_is_paired (fc_track_face (track, i)))
       disparities[n_paired++] = fc_track_face (track, i)->disparity_px;
   return fc_db_run (store->db,
-      "INSERT INTO tracks VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
-      "iiiiiiiuuuiddddddu", run, (gint64) track->id, first->frame, fc_track_last_face (track)->frame,
-      first->time, track->end, seen_at, track->width, track->height, track->is_stereo, middle->time,
-      centre.x, centre.y, fc_box_size (fc_face_box (middle)),
+      "INSERT INTO tracks VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) "
+      "RETURNING id",
+      "iiiiiiiuuuiddddddu", run, (gint64) track->id, first->frame,
+      fc_track_last_face (track)->frame, first->time, track->end, seen_at, track->width,
+      track->height, track->is_stereo, middle->time, centre.x, centre.y,
+      fc_box_size (fc_face_box (middle)),
       n_paired ? fc_quantile (disparities, n_paired, 0.05) : NAN,
       n_paired ? fc_quantile (disparities, n_paired, 0.95) : NAN, fc_track_quality (track), person);
 }
@@ -81,21 +84,25 @@ fc_store_add_pictures (FcStore *store, gint64 row, const FcTrack *track)
     }
   }
   fc_db_run (store->db, "INSERT INTO faces VALUES (?, ?)", "ib", row, blob);
-  fc_db_run (store->db, "INSERT INTO portraits VALUES (?, ?)", "ib", row, portrait ? portrait : fc_track_sample (track, 0)->aligned);
+  fc_db_run (store->db, "INSERT INTO portraits VALUES (?, ?)", "ib", row,
+      portrait ? portrait : fc_track_sample (track, 0)->aligned);
 }
 
 void
 fc_store_add_link (FcStore *store, gint64 row, gint64 other_row, FcLinkKind kind, float seconds)
 {
   /* Retention may have erased the other. */
-  fc_db_run (store->db, "INSERT OR IGNORE INTO links SELECT ?, id, ?, ? FROM tracks WHERE id = ?", "iudi", row, kind, seconds, other_row);
+  fc_db_run (store->db, "INSERT OR IGNORE INTO links SELECT ?, id, ?, ? FROM tracks WHERE id = ?",
+      "iudi", row, kind, seconds, other_row);
 }
 
 void
 fc_store_set_embedding (FcStore *store, gint64 row, const FcEmbedding *embedding)
 {
-  g_autoptr (GBytes) blob = g_bytes_new_static (embedding->vector, embedding->dimensions * sizeof (float));
-  fc_db_run (store->db, "REPLACE INTO embeddings VALUES (?, ?, ?, ?)", "isdb", row, embedding->model, embedding->evidence, blob);
+  g_autoptr (GBytes) blob =
+      g_bytes_new_static (embedding->vector, embedding->dimensions * sizeof (float));
+  fc_db_run (store->db, "REPLACE INTO embeddings VALUES (?, ?, ?, ?)", "isdb", row,
+      embedding->model, embedding->evidence, blob);
 }
 
 void
@@ -108,7 +115,8 @@ GArray *
 fc_store_read_faces (FcStore *store, gint64 row)
 {
   GArray *faces = fc_array_new (FcFace);
-  sqlite3_stmt *rows = fc_db_query (store->db, "SELECT first_frame, packed FROM faces JOIN tracks ON id = track WHERE id = ?", "i", row);
+  sqlite3_stmt *rows = fc_db_query (store->db,
+      "SELECT first_frame, packed FROM faces JOIN tracks ON id = track WHERE id = ?", "i", row);
 
   while (fc_db_next (store->db, rows)) {
     const guint8 *blob = sqlite3_column_blob (rows, 1);
@@ -118,9 +126,11 @@ fc_store_read_faces (FcStore *store, gint64 row)
       FcFace *face = fc_array_at (faces, FcFace, i);
       PackedFace packed;
       memcpy (&packed, blob + i * sizeof packed, sizeof packed);
-      *face = (FcFace){ (gint64) (first_frame + packed.frame), packed.time, .disparity_px = packed.disparity_px };
+      *face = (FcFace){ (gint64) (first_frame + packed.frame), packed.time,
+        .disparity_px = packed.disparity_px };
       for (int view = 0; view < FC_N_VIEWS; view++)
-        face->boxes[view] = (FcBox){ packed.boxes[view][0], packed.boxes[view][1], packed.boxes[view][2], packed.boxes[view][3] };
+        face->boxes[view] = (FcBox){ packed.boxes[view][0], packed.boxes[view][1],
+          packed.boxes[view][2], packed.boxes[view][3] };
     }
   }
   return faces;
@@ -130,7 +140,8 @@ FcTrack *
 fc_store_read_samples (FcStore *store, gint64 row)
 {
   FcTrack *track = fc_track_new (0);
-  sqlite3_stmt *rows = fc_db_query (store->db, "SELECT frame, view, quality, jpeg FROM samples WHERE track = ? ORDER BY rowid", "i", row);
+  sqlite3_stmt *rows = fc_db_query (store->db,
+      "SELECT frame, view, quality, jpeg FROM samples WHERE track = ? ORDER BY rowid", "i", row);
 
   while (fc_db_next (store->db, rows)) {
     FcSample sample = { sqlite3_column_int64 (rows, 0), sqlite3_column_int (rows, 1) != 0,
@@ -147,7 +158,8 @@ GBytes *
 fc_store_read_portrait (FcStore *store, gint64 row)
 {
   GBytes *jpeg = NULL;
-  sqlite3_stmt *rows = fc_db_query (store->db, "SELECT jpeg FROM portraits WHERE track = ?", "i", row);
+  sqlite3_stmt *rows =
+      fc_db_query (store->db, "SELECT jpeg FROM portraits WHERE track = ?", "i", row);
 
   while (fc_db_next (store->db, rows))
     jpeg = fc_db_bytes (rows, 0);

@@ -14,11 +14,13 @@ typedef struct {
 
 /* The writers belong inside a write transaction. @seen_at: wall-clock microseconds, for
  * retention. @person: 0 for none. Returns the row. */
-gint64 fc_store_add_track (FcStore *store, gint64 run, const FcTrack *track, gint64 seen_at, guint person);
+gint64 fc_store_add_track (
+    FcStore *store, gint64 run, const FcTrack *track, gint64 seen_at, guint person);
 void fc_store_add_samples (FcStore *store, gint64 row, const FcTrack *track);
 /* The track's faces and portrait, which only the reports use. */
 void fc_store_add_pictures (FcStore *store, gint64 row, const FcTrack *track);
-void fc_store_add_link (FcStore *store, gint64 row, gint64 other_row, FcLinkKind kind, float seconds);
+void fc_store_add_link (
+    FcStore *store, gint64 row, gint64 other_row, FcLinkKind kind, float seconds);
 void fc_store_set_embedding (FcStore *store, gint64 row, const FcEmbedding *embedding);
 void fc_store_set_person (FcStore *store, gint64 row, guint person);
 

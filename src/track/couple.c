@@ -53,7 +53,8 @@ fc_couple_add_face (FcCouple *couple, const FcRig *rig, FcCoupleFace seen, FcTim
     measure (&seen, rig);
     couple->shift = seen.shift;
     couple->n_paired++;
-  } else if (!seen.has_frame[FC_VIEW_LEFT] || !seen.has_frame[FC_VIEW_RIGHT] || fc_rig_is_at_edge (rig, seen.face.boxes[view], view)) {
+  } else if (!seen.has_frame[FC_VIEW_LEFT] || !seen.has_frame[FC_VIEW_RIGHT] ||
+      fc_rig_is_at_edge (rig, seen.face.boxes[view], view)) {
     couple->n_excused++;
   } else {
     couple->n_alone++;
@@ -85,7 +86,10 @@ fc_couple_add_samples (FcCouple *couple, const FcTrack *piece, FcView view)
     if (fc_track_face (piece, index)->time < couple->joined[view] && !is_last_resort)
       continue;
     /* The views count frames differently, so the sample's is found by how long ago it was. */
-    while (face > 1 && face_at (couple, couple->faces->len - 1)->face.time - face_at (couple, face - 1)->face.time < age)
+    while (face > 1 &&
+        face_at (couple, couple->faces->len - 1)->face.time -
+                face_at (couple, face - 1)->face.time <
+            age)
       face--;
     sample.frame = face > 0 ? face_at (couple, face - 1)->face.frame : 0;
     sample.view = view;
@@ -96,7 +100,8 @@ fc_couple_add_samples (FcCouple *couple, const FcTrack *piece, FcView view)
 static gint
 compare_face_frames (gconstpointer a, gconstpointer b)
 {
-  return FC_COMPARE (((const FcCoupleFace *) a)->face.frame, ((const FcCoupleFace *) b)->face.frame);
+  return FC_COMPARE (
+      ((const FcCoupleFace *) a)->face.frame, ((const FcCoupleFace *) b)->face.frame);
 }
 
 void
@@ -141,9 +146,11 @@ add_bridged_faces (FcTrack *piece, const FcCouple *couple, const FcRig *rig)
     while (after < count && (after < i || !fc_face_is_paired (&face_at (couple, after)->face)))
       after++;
     before = after == i ? i : before;
-    guint nearest = before == G_MAXUINT || (after < count && after - i < i - before) ? after : before;
+    guint nearest =
+        before == G_MAXUINT || (after < count && after - i < i - before) ? after : before;
     FcPoint shift = nearest < count ? face_at (couple, nearest)->shift : couple->shift;
-    FcFace face = couple->n_paired ? bridged (face_at (couple, i), rig, shift) : face_at (couple, i)->face;
+    FcFace face =
+        couple->n_paired ? bridged (face_at (couple, i), rig, shift) : face_at (couple, i)->face;
     g_array_append_val (piece->faces, face);
   }
 }
@@ -153,7 +160,8 @@ fc_couple_take_piece (FcCouple *couple, const FcRig *rig)
 {
   FcTrack *piece = NULL;
 
-  if (couple->faces->len > 0 && couple->gathered->samples->len > 0 && (couple->n_paired > 0 || 3 * couple->n_excused >= couple->n_alone)) {
+  if (couple->faces->len > 0 && couple->gathered->samples->len > 0 &&
+      (couple->n_paired > 0 || 3 * couple->n_excused >= couple->n_alone)) {
     piece = fc_track_copy (couple->gathered);
     piece->id = couple->id;
     piece->previous = couple->previous;

@@ -11,11 +11,11 @@ typedef struct {
 
 typedef struct {
   guint64 id, previous;
-  guint64 mono[FC_N_VIEWS];      /* the open tracks' ids, or 0 */
-  FcTime joined[FC_N_VIEWS];     /* when each began to be trusted; older samples are another's */
-  guint n_misfits;               /* frames in a row in which the two did not suit each other */
+  guint64 mono[FC_N_VIEWS];  /* the open tracks' ids, or 0 */
+  FcTime joined[FC_N_VIEWS]; /* when each began to be trusted; older samples are another's */
+  guint n_misfits;           /* frames in a row in which the two did not suit each other */
   guint n_paired, n_alone, n_excused; /* frames, over all pieces */
-  FcPoint shift;                 /* the latest */
+  FcPoint shift;                      /* the latest */
   FcTime end;
   GArray *faces;     /* FcCoupleFace, since the last piece */
   FcTrack *gathered; /* holds the samples since the last piece, or else that piece's last */

@@ -19,7 +19,8 @@
 void
 fc_thumbnail_fill (FcThumbnail *thumbnail, const FcImage *image)
 {
-  fc_resample_into (image, fc_image_bounds (image), thumbnail->bgr, FC_THUMBNAIL_WIDTH, FC_THUMBNAIL_HEIGHT);
+  fc_resample_into (
+      image, fc_image_bounds (image), thumbnail->bgr, FC_THUMBNAIL_WIDTH, FC_THUMBNAIL_HEIGHT);
 }
 
 float
@@ -32,8 +33,10 @@ fc_thumbnail_change (const FcThumbnail *before, const FcThumbnail *after)
   for (int i = 0; i < THUMBNAIL_BYTES; i++)
     change += abs (before->bgr[i] - after->bgr[i]);
   for (int i = far; i < THUMBNAIL_BYTES; i++)
-    contrast += abs (after->bgr[i] - after->bgr[i - far]) + abs (before->bgr[i] - before->bgr[i - far]);
-  return ((float) change / THUMBNAIL_BYTES) / ((float) contrast / (float) (2 * (THUMBNAIL_BYTES - far)) + CONTRAST_FLOOR);
+    contrast +=
+        abs (after->bgr[i] - after->bgr[i - far]) + abs (before->bgr[i] - before->bgr[i - far]);
+  return ((float) change / THUMBNAIL_BYTES) /
+      ((float) contrast / (float) (2 * (THUMBNAIL_BYTES - far)) + CONTRAST_FLOOR);
 }
 
 gboolean

@@ -20,7 +20,8 @@
 
 /* Two boxes that overlap this much are on the same face. */
 #define TAKEN_OVERLAP 0.4F
-/* Faces closer than this many sizes, which move against each other by more than the second, cross. */
+/* Faces closer than this many sizes, which move against each other by more than the second, cross.
+ */
 #define CROSSING_FACES 1.0F
 #define CROSSING_SHIFT_FACES 0.08F
 
@@ -33,14 +34,16 @@ key_new (const FcFollower *follower, gint64 frame, const FcDetection *face)
 static float
 distance_in_faces (FcBox a, FcBox b)
 {
-  return fc_point_distance (fc_box_centre (a), fc_box_centre (b)) / MAX (fc_box_size (a), fc_box_size (b));
+  return fc_point_distance (fc_box_centre (a), fc_box_centre (b)) /
+      MAX (fc_box_size (a), fc_box_size (b));
 }
 
 static gboolean
 is_near (FcBox expected, FcBox found)
 {
   float growth = fc_box_size (found) / fc_box_size (expected);
-  return distance_in_faces (expected, found) < MAX_SHIFT_FACES && growth < MAX_GROWTH && growth > 1 / MAX_GROWTH;
+  return distance_in_faces (expected, found) < MAX_SHIFT_FACES && growth < MAX_GROWTH &&
+      growth > 1 / MAX_GROWTH;
 }
 
 static float
@@ -64,7 +67,8 @@ is_taken (const FcFollower *follower, gint64 frame, FcBox box)
 {
   for (guint i = 0; i < follower->trails->len; i++) {
     FcBox other;
-    if (fc_trail_locate (follower->trails->pdata[i], frame, &other) && fc_box_overlap (box, other) > TAKEN_OVERLAP)
+    if (fc_trail_locate (follower->trails->pdata[i], frame, &other) &&
+        fc_box_overlap (box, other) > TAKEN_OVERLAP)
       return TRUE;
   }
   return FALSE;
@@ -75,7 +79,8 @@ static gboolean
 glance (const FcFollower *follower, gint64 frame, FcBox expected, GArray *faces, GError **error)
 {
   guint first = faces->len;
-  if (!fc_detector_glance (follower->detector, fc_reel_image (follower->reel, frame), expected, faces, error))
+  if (!fc_detector_glance (
+          follower->detector, fc_reel_image (follower->reel, frame), expected, faces, error))
     return FALSE;
   for (guint i = faces->len; i-- > first;)
     if (!is_near (expected, fc_array_at (faces, FcDetection, i)->box))
@@ -86,7 +91,8 @@ glance (const FcFollower *follower, gint64 frame, FcBox expected, GArray *faces,
 /* Extends @trail towards @target, by @step frames at a time and by half that after each miss,
  * until it is there or even the next frame lacks the face. */
 static gboolean
-walk (FcFollower *follower, FcTrail *trail, FcDirection direction, gint64 target, gint64 step, GError **error)
+walk (FcFollower *follower, FcTrail *trail, FcDirection direction, gint64 target, gint64 step,
+    GError **error)
 {
   g_autoptr (GArray) faces = fc_array_new (FcDetection);
 
@@ -128,7 +134,8 @@ assign (const FcFollower *follower, gint64 frame, GPtrArray *trails, GArray *fac
   for (guint i = 0; i < trails->len; i++) {
     FcBox expected = fc_trail_predict (trails->pdata[i], frame);
     for (guint j = 0; j < faces->len; j++)
-      costs[(gsize) i * faces->len + j] = match_cost (trails->pdata[i], FC_FORWARDS, expected, &keys[j]);
+      costs[(gsize) i * faces->len + j] =
+          match_cost (trails->pdata[i], FC_FORWARDS, expected, &keys[j]);
   }
   g_autofree int *face_of = fc_assign (costs, trails->len, faces->len, 2);
   for (guint i = 0; i < trails->len; i++)
@@ -160,7 +167,8 @@ follow_known (FcFollower *follower, gint64 frame, GArray *scanned, GError **erro
   for (guint i = 0; scanned && i < scanned->len; i++) {
     const FcDetection *face = fc_array_at (scanned, FcDetection, i);
     guint j = 0;
-    while (j < n_glanced && fc_box_overlap (face->box, fc_array_at (faces, FcDetection, j)->box) < TAKEN_OVERLAP)
+    while (j < n_glanced &&
+        fc_box_overlap (face->box, fc_array_at (faces, FcDetection, j)->box) < TAKEN_OVERLAP)
       j++;
     if (j == n_glanced)
       g_array_append_vals (faces, face, 1);
@@ -171,9 +179,11 @@ follow_known (FcFollower *follower, gint64 frame, GArray *scanned, GError **erro
   for (guint i = 0; i < open->len; i++) {
     FcTrail *trail = open->pdata[i];
     gint64 missed = frame - fc_trail_end (trail, FC_FORWARDS)->frame;
-    if (trail->state == FC_TRAIL_SEEN && !walk (follower, trail, FC_FORWARDS, frame, missed / 2, error))
+    if (trail->state == FC_TRAIL_SEEN &&
+        !walk (follower, trail, FC_FORWARDS, frame, missed / 2, error))
       return FALSE;
-    trail->state = fc_trail_end (trail, FC_FORWARDS)->frame == frame ? FC_TRAIL_SEEN : FC_TRAIL_LOST;
+    trail->state =
+        fc_trail_end (trail, FC_FORWARDS)->frame == frame ? FC_TRAIL_SEEN : FC_TRAIL_LOST;
   }
   return TRUE;
 }
@@ -196,7 +206,8 @@ consider (FcFollower *follower, gint64 frame, const FcDetection *candidate, GErr
   FcKey key = key_new (follower, frame, face);
   FcTrail *trail = fc_trail_new (&key);
   g_ptr_array_add (follower->trails, trail);
-  return walk (follower, trail, FC_BACKWARDS, MAX (follower->shot_start, follower->reel->first), follower->step_frames, error);
+  return walk (follower, trail, FC_BACKWARDS, MAX (follower->shot_start, follower->reel->first),
+      follower->step_frames, error);
 }
 
 static gboolean
@@ -223,7 +234,8 @@ fc_follower_take (FcFollower *follower, gint64 frame, GArray *marked, GError **e
     if (!glance (follower, frame, face->box, g_array_set_size (seen, 0), error))
       return FALSE;
     if (seen->len > 0)
-      memcpy (face->landmarks, fc_array_at (seen, FcDetection, 0)->landmarks, sizeof face->landmarks);
+      memcpy (
+          face->landmarks, fc_array_at (seen, FcDetection, 0)->landmarks, sizeof face->landmarks);
     else
       fc_detection_guess_landmarks (face);
     face->score = MAX (seen->len > 0 ? fc_array_at (seen, FcDetection, 0)->score : 0, START_SCORE);
@@ -251,7 +263,8 @@ fc_follower_look (FcFollower *follower, gint64 frame, GArray *scanned, GError **
 static gboolean
 cross (const FcTrail *a, const FcTrail *b, gint64 frame)
 {
-  FcBox a_seen = fc_trail_end (a, FC_FORWARDS)->face.box, b_seen = fc_trail_end (b, FC_FORWARDS)->face.box;
+  FcBox a_seen = fc_trail_end (a, FC_FORWARDS)->face.box,
+        b_seen = fc_trail_end (b, FC_FORWARDS)->face.box;
   float before = distance_in_faces (a_seen, b_seen);
   if (before > CROSSING_FACES + 2 * MAX_SHIFT_FACES)
     return FALSE;

@@ -42,11 +42,13 @@ fc_linker_free (FcLinker *linker)
 static void
 add_cannot_links (const FcLinker *linker, FcTrack *track, const Span *span)
 {
-  double frame_seconds = fc_seconds (track->end - fc_track_face (track, 0)->time) / track->faces->len;
+  double frame_seconds =
+      fc_seconds (track->end - fc_track_face (track, 0)->time) / track->faces->len;
 
   for (guint i = 0; i < linker->recent->len; i++) {
     const Span *other = fc_array_at (linker->recent, Span, i);
-    gint64 shared = MIN (span->last_frame, other->last_frame) - MAX (span->first_frame, other->first_frame) + 1;
+    gint64 shared =
+        MIN (span->last_frame, other->last_frame) - MAX (span->first_frame, other->first_frame) + 1;
     FcTrackLink link = { other->serial, FC_LINK_CANNOT, (float) ((double) shared * frame_seconds) };
     if (shared > 0)
       g_array_append_val (track->links, link);
@@ -57,7 +59,8 @@ static FcTrack *
 link_track (FcLinker *linker, const FcTrack *track, FcTime now)
 {
   FcTrack *linked = fc_track_copy (track);
-  Span span = { track->serial, fc_track_face (track, 0)->frame, fc_track_last_face (track)->frame, now };
+  Span span = { track->serial, fc_track_face (track, 0)->frame, fc_track_last_face (track)->frame,
+    now };
   FcTrackLink must = { track->previous, FC_LINK_MUST, 0 };
 
   g_array_set_size (linked->links, 0);
@@ -73,7 +76,8 @@ static void
 forget_old (FcLinker *linker, FcTime now)
 {
   guint n_old = 0;
-  while (n_old < linker->recent->len && ABS (now - fc_array_at (linker->recent, Span, n_old)->handed_on) > 3 * FC_PIECE_DURATION)
+  while (n_old < linker->recent->len &&
+      ABS (now - fc_array_at (linker->recent, Span, n_old)->handed_on) > 3 * FC_PIECE_DURATION)
     n_old++;
   g_array_remove_range (linker->recent, 0, n_old);
 }

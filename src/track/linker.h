@@ -13,7 +13,8 @@ typedef enum {
 static inline gboolean
 fc_links_include (FcLinkChoice choice, FcLinkKind kind)
 {
-  return choice == FC_LINKS_ALL || choice == (kind == FC_LINK_MUST ? FC_LINKS_MUST : FC_LINKS_CANNOT);
+  return choice == FC_LINKS_ALL ||
+      choice == (kind == FC_LINK_MUST ? FC_LINKS_MUST : FC_LINKS_CANNOT);
 }
 
 typedef struct {

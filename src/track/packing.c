@@ -43,7 +43,8 @@ FcLayout
 fc_packing_by_shape (const FcImage *image, FcLayout layout)
 {
   float aspect = image->area.width * image->pixel_aspect / image->area.height;
-  if (layout == FC_LAYOUT_SIDE_BY_SIDE && aspect / 2 < NARROWEST_VIEW && aspect > NARROWEST_VIEW && fabsf (aspect - 2) > 0.01F)
+  if (layout == FC_LAYOUT_SIDE_BY_SIDE && aspect / 2 < NARROWEST_VIEW && aspect > NARROWEST_VIEW &&
+      fabsf (aspect - 2) > 0.01F)
     return FC_LAYOUT_SIDE_BY_SIDE_HALF;
   if (layout == FC_LAYOUT_TOP_BOTTOM && aspect * 2 > FLATTEST_VIEW)
     return FC_LAYOUT_TOP_BOTTOM_HALF;
@@ -75,7 +76,8 @@ static float
 correlate_strip (const Edges *a, const Edges *b, int strip, int dx, int dy)
 {
   float ab = 0, aa = 0, bb = 0, count = 0;
-  for (int y = MAX (strip * GRID / STRIPS, -dy); y < MIN ((strip + 1) * GRID / STRIPS, GRID - dy); y++) {
+  for (int y = MAX (strip * GRID / STRIPS, -dy); y < MIN ((strip + 1) * GRID / STRIPS, GRID - dy);
+       y++) {
     for (int x = MAX_SHIFT_X; x < GRID - MAX_SHIFT_X; x++, count++) {
       ab += a->at[y][x] * b->at[y + dy][x + dx];
       aa += a->at[y][x] * a->at[y][x];
@@ -85,7 +87,7 @@ correlate_strip (const Edges *a, const Edges *b, int strip, int dx, int dy)
   return MAX (aa, bb) < MIN_EDGE_ENERGY * count ? NAN : ab / sqrtf (aa * bb + 1);
 }
 
-/* How alike the halves are, over the strips that show anything. 0 if too few do, or if the
+/* How alike the halves are, over the strips that show anything. NaN if too few do, and 0 if the
  * strips match each other as well: stripes and columns are not stereo. */
 static float
 halves_likeness (const FcImage *image, FcLayout layout)
@@ -104,10 +106,11 @@ halves_likeness (const FcImage *image, FcLayout layout)
       for (int dx = -MAX_SHIFT_X; dx <= MAX_SHIFT_X; dx++)
         best = fmaxf (best, correlate_strip (&left, &right, strip, dx, dy));
     total += best;
-    with_itself += fmaxf (correlate_strip (&left, &left, strip, 0, strip < STRIPS / 2 ? GRID / 3 : -GRID / 3), 0);
+    with_itself += fmaxf (
+        correlate_strip (&left, &left, strip, 0, strip < STRIPS / 2 ? GRID / 3 : -GRID / 3), 0);
     n_strips++;
   }
-  return n_strips >= STRIPS / 4 && with_itself < 0.8F * total ? total / (float) n_strips : 0;
+  return n_strips < STRIPS / 4 ? NAN : with_itself < 0.8F * total ? total / (float) n_strips : 0;
 }
 
 FcLayout
@@ -117,8 +120,12 @@ fc_packing_guess (const FcImage *image)
     return FC_LAYOUT_MONO;
   float beside = halves_likeness (image, FC_LAYOUT_SIDE_BY_SIDE);
   float above = halves_likeness (image, FC_LAYOUT_TOP_BOTTOM);
-  if (getenv ("T_PACK")) g_printerr ("PACK %.2f %.2f\n", beside, above);
-  if (MAX (beside, above) < SAME_SCENE)
+  if (getenv ("T_PACK"))
+    g_printerr ("PACK %.2f %.2f\n", beside, above);
+  if (isnan (beside) && isnan (above))
+    return FC_LAYOUT_AUTO;
+  if (fmaxf (beside, above) < SAME_SCENE)
     return FC_LAYOUT_MONO;
-  return fc_packing_by_shape (image, beside >= above ? FC_LAYOUT_SIDE_BY_SIDE : FC_LAYOUT_TOP_BOTTOM);
+  return fc_packing_by_shape (
+      image, beside == fmaxf (beside, above) ? FC_LAYOUT_SIDE_BY_SIDE : FC_LAYOUT_TOP_BOTTOM);
 }

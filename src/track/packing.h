@@ -16,7 +16,8 @@ typedef enum {
 /* Narrows @image to one view. A half layout's view is stretched back to the frame's shape. */
 void fc_packing_select (FcImage *image, FcLayout layout, FcView view);
 
-/* The layout if the frame's halves show the same scene, else FC_LAYOUT_MONO. About 0.2 ms. */
+/* The layout if the frame's halves show the same scene, else FC_LAYOUT_MONO; FC_LAYOUT_AUTO if it
+ * is too featureless to tell. About 0.3 ms. */
 FcLayout fc_packing_guess (const FcImage *image);
 
 /* @layout, or its half form if one view of @image is too narrow or too flat for any film. */

@@ -22,7 +22,8 @@ static FcBox
 visible_box (const FcImage *image, FcBox upright)
 {
   FcBox area = image->area, box = fc_box_intersect (fc_image_to_buffer (image, upright), area);
-  return (FcBox){ MIN (box.x, area.x + area.width - 1), MIN (box.y, area.y + area.height - 1), MAX (box.width, 1), MAX (box.height, 1) };
+  return (FcBox){ MIN (box.x, area.x + area.width - 1), MIN (box.y, area.y + area.height - 1),
+    MAX (box.width, 1), MAX (box.height, 1) };
 }
 
 /* Returns whether the trail is finished. */
@@ -39,7 +40,9 @@ release_trail (FcPublisher *publisher, FcTrail *trail, const FcImage *image, FcR
     trail->first_seen = record->time;
   }
   FcTrack *piece = trail->piece;
-  FcSighting sighting = { piece->id, { record->frame, record->time, { visible_box (image, box) }, 0 }, key->face.score, key->patch, trail->first_seen };
+  FcSighting sighting = { piece->id,
+    { record->frame, record->time, { visible_box (image, box) }, 0 }, key->face.score, key->patch,
+    trail->first_seen };
   g_array_append_val (record->sightings, sighting);
   g_array_append_val (piece->faces, sighting.face);
   piece->width = image->width;
@@ -61,7 +64,8 @@ FcRecord *
 fc_publisher_release (FcPublisher *publisher, gint64 frame, const FcHeldFrame *held)
 {
   const FcImage *image = &held->frame.image;
-  FcImage thumbnail = fc_image_of_bgr (held->thumbnail.bgr, FC_THUMBNAIL_WIDTH, FC_THUMBNAIL_HEIGHT);
+  FcImage thumbnail =
+      fc_image_of_bgr (held->thumbnail.bgr, FC_THUMBNAIL_WIDTH, FC_THUMBNAIL_HEIGHT);
   FcRecord *record = fc_record_new ();
 
   record->frame = frame;

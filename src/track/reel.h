@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
   FcFrame frame;
   FcThumbnail thumbnail;
-  float change;           /* from the frame before */
+  float change; /* from the frame before */
 } FcHeldFrame;
 
 typedef struct {

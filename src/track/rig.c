@@ -25,7 +25,9 @@ static float
 shift_along (float left, float left_extent, float right, float right_extent)
 {
   const float margin = 1e-3F;
-  gboolean is_cut_low = MIN (left, right) < margin, is_cut_high = MAX (left + left_extent, right + right_extent) > 1 - margin;
+  gboolean is_cut_low =
+      MIN (left, right)<margin, is_cut_high = MAX (left + left_extent, right + right_extent)> 1 -
+      margin;
   float side = is_cut_low == is_cut_high ? 0.5F : is_cut_low ? 1 : 0;
   return left - right + side * (left_extent - right_extent);
 }
@@ -33,13 +35,15 @@ shift_along (float left, float left_extent, float right, float right_extent)
 static FcPoint
 shift_between (FcBox left, FcBox right)
 {
-  return (FcPoint){ shift_along (left.x, left.width, right.x, right.width), shift_along (left.y, left.height, right.y, right.height) };
+  return (FcPoint){ shift_along (left.x, left.width, right.x, right.width),
+    shift_along (left.y, left.height, right.y, right.height) };
 }
 
 FcPoint
 fc_rig_shift (const FcRig *rig, const FcFace *face)
 {
-  return shift_between (to_shares (rig, face->boxes[FC_VIEW_LEFT], FC_VIEW_LEFT), to_shares (rig, face->boxes[FC_VIEW_RIGHT], FC_VIEW_RIGHT));
+  return shift_between (to_shares (rig, face->boxes[FC_VIEW_LEFT], FC_VIEW_LEFT),
+      to_shares (rig, face->boxes[FC_VIEW_RIGHT], FC_VIEW_RIGHT));
 }
 
 static float
@@ -56,20 +60,26 @@ fc_rig_cost (const FcRig *rig, const FcSighting *left_face, const FcSighting *ri
   FcBox right = to_shares (rig, fc_face_box (&right_face->face), FC_VIEW_RIGHT);
   FcPoint shift = shift_between (left, right);
   guint offset_px = rig->params.max_vertical_offset_px;
-  float max_offset = offset_px ? (float) offset_px / rig->views[FC_VIEW_LEFT].height : DEFAULT_MAX_VERTICAL_OFFSET;
-  float height = MAX (left.height, right.height), size_ratio = height / MIN (left.height, right.height);
-  float row_tolerance = ROW_TOLERANCE_FACES * height + (rig->n_shifts >= PAIRS_TO_LEARN ? 2 * rig->vertical_spread : max_offset);
+  float max_offset =
+      offset_px ? (float) offset_px / rig->views[FC_VIEW_LEFT].height : DEFAULT_MAX_VERTICAL_OFFSET;
+  float height = MAX (left.height, right.height),
+        size_ratio = height / MIN (left.height, right.height);
+  float row_tolerance = ROW_TOLERANCE_FACES * height +
+      (rig->n_shifts >= PAIRS_TO_LEARN ? 2 * rig->vertical_spread : max_offset);
   float row_error = fabsf (shift.y - rig->vertical_offset) / row_tolerance;
 
-  if (fabsf (shift.x) > max_disparity (rig) || fabsf (shift.y) > max_offset + ROW_TOLERANCE_FACES * height / 2 ||
-      row_error > 1 || size_ratio > MAX_SIZE_RATIO)
+  if (fabsf (shift.x) > max_disparity (rig) ||
+      fabsf (shift.y) > max_offset + ROW_TOLERANCE_FACES * height / 2 || row_error > 1 ||
+      size_ratio > MAX_SIZE_RATIO)
     return FC_NO_PAIR;
   float likeness = fc_patch_likeness (&left_face->patch, &right_face->patch);
   if (likeness < MIN_LIKENESS)
     return FC_NO_PAIR;
   /* Depth changes from shot to shot, so the learnt range is a preference, not a bound. */
   float beyond = MAX (MAX (rig->least_disparity - shift.x, shift.x - rig->greatest_disparity), 0);
-  float depth_error = rig->n_shifts >= PAIRS_TO_LEARN ? MIN (beyond / (0.3F * DEFAULT_MAX_DISPARITY), 1) : beyond / max_disparity (rig) / 3;
+  float depth_error = rig->n_shifts >= PAIRS_TO_LEARN
+      ? MIN (beyond / (0.3F * DEFAULT_MAX_DISPARITY), 1)
+      : beyond / max_disparity (rig) / 3;
   return 2.5F * (1 - likeness) + 0.6F * row_error + 2 * (size_ratio - 1) + depth_error;
 }
 

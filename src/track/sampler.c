@@ -31,7 +31,8 @@ least_useful (const FcTrack *track, const FcSample *offered)
       closest = i;
     }
   }
-  float later = closest + 1 < count ? fc_track_sample (track, closest + 1)->quality : offered->quality / WORTH_REPLACING;
+  float later = closest + 1 < count ? fc_track_sample (track, closest + 1)->quality
+                                    : offered->quality / WORTH_REPLACING;
   return fc_track_sample (track, closest)->quality < later ? closest : closest + 1;
 }
 
@@ -49,7 +50,8 @@ needs_portrait (const FcTrack *track, float quality)
 void
 fc_sampler_offer (FcTrack *track, guint max_samples, const FcImage *image, const FcDetection *face)
 {
-  FcSample sample = { .frame = fc_track_last_face (track)->frame, .quality = fc_face_quality (image, face) };
+  FcSample sample = { .frame = fc_track_last_face (track)->frame,
+    .quality = fc_face_quality (image, face) };
 
   if (track->samples->len >= max_samples) {
     guint dropped = least_useful (track, &sample);

@@ -6,4 +6,5 @@
 #include "vision/image.h"
 
 /* Offers the @face of @track's latest frame. It is cropped only if it is kept. */
-void fc_sampler_offer (FcTrack *track, guint max_samples, const FcImage *image, const FcDetection *face);
+void fc_sampler_offer (
+    FcTrack *track, guint max_samples, const FcImage *image, const FcDetection *face);

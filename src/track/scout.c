@@ -3,14 +3,16 @@
 #include "base/order.h"
 
 /* The frame's longer side, in the detector's pixels. A fine scan finds faces down to a fiftieth
- * of it. A coarse one costs a quarter as much, and also finds close-ups too large for a fine one. */
+ * of it. A coarse one costs a quarter as much, and also finds close-ups too large for a fine one.
+ */
 #define PHOTO_SIDE_PX 1280
 #define FINE_SIDE_PX TUNE (fine, 640)
 #define COARSE_SIDE_PX TUNE (coarse, 320)
 #define MAX_ENLARGEMENT 2.0F
 
 #define LOOKS_PER_FINE_SCAN TUNE (finelooks, 6)
-/* Even a still picture is scanned again after this many times the usual wait: a face may fade in. */
+/* Even a still picture is scanned again after this many times the usual wait: a face may fade in.
+ */
 #define STILL_PATIENCE 4
 /* A coarse scan is unsure of faces below this many times its least size. */
 #define COARSE_MARGIN TUNE (margin, 1.3F)
@@ -19,7 +21,8 @@ static gboolean
 is_due (const FcLastScan *last, gint64 frame, const FcThumbnail *thumbnail, gint64 wait_frames)
 {
   gint64 waited = frame - last->frame;
-  return waited >= STILL_PATIENCE * wait_frames || (waited >= wait_frames && fc_thumbnail_stirred (&last->thumbnail, thumbnail));
+  return waited >= STILL_PATIENCE * wait_frames ||
+      (waited >= wait_frames && fc_thumbnail_stirred (&last->thumbnail, thumbnail));
 }
 
 static float
@@ -47,11 +50,13 @@ fc_scout_scan (FcScout *scout, gint64 frame, const FcImage *image, const FcThumb
     FcOccasion occasion, gint64 step_frames, GArray **found, GError **error)
 {
   gboolean is_new = occasion != FC_OCCASION_WITHIN_SHOT, fixed = scout->interval_frames > 0;
-  gint64 fine_looks = scout->needs_fine ? (gint64) TUNE (needlooks, 2) : (gint64) LOOKS_PER_FINE_SCAN;
+  gint64 fine_looks =
+      scout->needs_fine ? (gint64) TUNE (needlooks, 2) : (gint64) LOOKS_PER_FINE_SCAN;
   gboolean fine = is_new ||
       (fixed ? frame - scout->fine.frame >= scout->interval_frames
              : is_due (&scout->fine, frame, thumbnail, fine_looks * step_frames));
-  if (!fine && (fixed || !is_due (&scout->coarse, frame, thumbnail, FC_LOOKS_PER_SCAN * step_frames)))
+  if (!fine &&
+      (fixed || !is_due (&scout->coarse, frame, thumbnail, FC_LOOKS_PER_SCAN * step_frames)))
     return TRUE;
 
   float side = fc_box_size (fc_image_bounds (image)), scale = fine_scale (scout, side, occasion);
@@ -63,11 +68,14 @@ fc_scout_scan (FcScout *scout, gint64 frame, const FcImage *image, const FcThumb
     if (!fc_detector_scan (scout->detector, image, scale, faces, error))
       return FALSE;
     scout->fine = scout->coarse;
-    scout->needs_fine = smallest_clear_face (faces) * coarse_scale < COARSE_MARGIN * fc_detector_min_face_px (scout->detector);
+    scout->needs_fine = smallest_clear_face (faces) * coarse_scale <
+        COARSE_MARGIN * fc_detector_min_face_px (scout->detector);
   }
   gboolean may_hide_close_up = coarse_scale < scale &&
-      (scale * side > FINE_SIDE_PX + 1 || ((is_new || fixed) && isinf (smallest_clear_face (faces))));
-  if ((!fine || may_hide_close_up) && !fc_detector_scan (scout->detector, image, coarse_scale, faces, error))
+      (scale * side > FINE_SIDE_PX + 1 ||
+          ((is_new || fixed) && isinf (smallest_clear_face (faces))));
+  if ((!fine || may_hide_close_up) &&
+      !fc_detector_scan (scout->detector, image, coarse_scale, faces, error))
     return FALSE;
   fc_detections_suppress (faces);
   *found = g_steal_pointer (&faces);

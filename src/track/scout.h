@@ -26,8 +26,9 @@ typedef enum {
 
 /* If a scan of @frame is due, makes it and sets @found to its FcDetections, best first; else
  * leaves @found alone. Looks are @step_frames apart. */
-gboolean fc_scout_scan (FcScout *scout, gint64 frame, const FcImage *image, const FcThumbnail *thumbnail,
-    FcOccasion occasion, gint64 step_frames, GArray **found, GError **error);
+gboolean fc_scout_scan (FcScout *scout, gint64 frame, const FcImage *image,
+    const FcThumbnail *thumbnail, FcOccasion occasion, gint64 step_frames, GArray **found,
+    GError **error);
 
 /* Looks from one coarse scan to the next. */
 #define FC_LOOKS_PER_SCAN 2

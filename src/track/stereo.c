@@ -88,7 +88,8 @@ part_misfits (FcStereo *stereo, const Faces *faces)
     /* Looks may differ for long, where something hides the face from one eye; rows may not. */
     FcSighting lookalike = *right;
     lookalike.patch = left->patch;
-    couple->n_misfits = fc_rig_cost (&stereo->rig, left, &lookalike) < FC_NO_PAIR ? 0 : couple->n_misfits + 1;
+    couple->n_misfits =
+        fc_rig_cost (&stereo->rig, left, &lookalike) < FC_NO_PAIR ? 0 : couple->n_misfits + 1;
     if (couple->n_misfits > MAX_MISFIT_FRAMES) {
       couple->mono[FC_VIEW_RIGHT] = couple->n_misfits = 0;
       add_couple (stereo, FC_VIEW_RIGHT, right->track)->joined[FC_VIEW_RIGHT] = right->face.time;
@@ -131,8 +132,10 @@ pair_singles (FcStereo *stereo, const Faces *faces)
   g_autofree float *costs = g_new (float, (gsize) left->len * right->len);
   for (guint i = 0; i < left->len; i++)
     for (guint j = 0; j < right->len; j++)
-      costs[(gsize) i * right->len + j] = fc_rig_cost (&stereo->rig, left->pdata[i], right->pdata[j]);
-  g_autofree int *partner = fc_assign (costs, left->len, right->len, TUNE (pairlimit, 0.7F) * FC_NO_PAIR);
+      costs[(gsize) i * right->len + j] =
+          fc_rig_cost (&stereo->rig, left->pdata[i], right->pdata[j]);
+  g_autofree int *partner =
+      fc_assign (costs, left->len, right->len, TUNE (pairlimit, 0.7F) * FC_NO_PAIR);
   for (guint i = 0; i < left->len; i++)
     if (partner[i] != FC_UNASSIGNED)
       unite (stereo, couple_of (stereo, FC_VIEW_LEFT, ((FcSighting *) left->pdata[i])->track),
@@ -157,9 +160,12 @@ add_faces (FcStereo *stereo, const Faces *faces, const gboolean *has_frame, FcRe
       continue;
     if (!couple->id)
       couple->id = ++stereo->last_id;
-    FcSighting sighting = { couple->id, fc_couple_add_face (couple, &stereo->rig, seen, result->time + result->duration), shown->score, shown->patch, shown->first_seen };
+    FcSighting sighting = { couple->id,
+      fc_couple_add_face (couple, &stereo->rig, seen, result->time + result->duration),
+      shown->score, shown->patch, shown->first_seen };
     g_array_append_val (result->sightings, sighting);
-    if (fc_face_is_paired (&seen.face) && couple->n_misfits == 0 && couple->n_paired % LEARN_EVERY_FRAMES == 1)
+    if (fc_face_is_paired (&seen.face) && couple->n_misfits == 0 &&
+        couple->n_paired % LEARN_EVERY_FRAMES == 1)
       fc_rig_learn (&stereo->rig, couple->shift);
   }
 }
@@ -168,7 +174,8 @@ static void
 compare_scenes (FcStereo *stereo, const FcRecord *left, const FcRecord *right)
 {
   static const FcPatch flat;
-  if (fc_patch_likeness (&left->scene, &flat) > 0.3F || fc_patch_likeness (&right->scene, &flat) > 0.3F)
+  if (fc_patch_likeness (&left->scene, &flat) > 0.3F ||
+      fc_patch_likeness (&right->scene, &flat) > 0.3F)
     return;
   stereo->n_compared++;
   stereo->n_alike += fc_patch_likeness (&left->scene, &right->scene) > SAME_SCENE_LIKENESS;
@@ -184,7 +191,8 @@ static gboolean
 fail_as_unrelated (GError **error)
 {
   return fc_fail (error, FC_ERROR_INPUT,
-      "The left and right views do not show the same scene: they are unrelated videos, far out of step, "
+      "The left and right views do not show the same scene: they are unrelated videos, far out of "
+      "step, "
       "or not packed as stereo-layout says");
 }
 
@@ -204,7 +212,8 @@ fc_stereo_add_moment (FcStereo *stereo, const FcRecord *left, const FcRecord *ri
   for (int view = 0; view < FC_N_VIEWS; view++) {
     if ((has_frame[view] = records[view] != NULL)) {
       stereo->rig.views[view] = records[view]->view;
-      faces[view] = (Faces){ records[view]->sightings->len, (const FcSighting *) (gconstpointer) records[view]->sightings->data };
+      faces[view] = (Faces){ records[view]->sightings->len,
+        (const FcSighting *) (gconstpointer) records[view]->sightings->data };
     }
   }
 
@@ -250,7 +259,10 @@ fc_stereo_add_ended (FcStereo *stereo, const FcRecord *record, FcView view)
       couple->joined[view] = G_MININT64;
     gboolean goes_on = couple->mono[FC_VIEW_LEFT] || couple->mono[FC_VIEW_RIGHT];
     /* The other view's piece ends at about the same time, and its samples go with the next. */
-    if (!goes_on || (couple->faces->len > 0 && couple->end - fc_array_at (couple->faces, FcCoupleFace, 0)->face.time > FC_PIECE_DURATION * 9 / 10))
+    if (!goes_on ||
+        (couple->faces->len > 0 &&
+            couple->end - fc_array_at (couple->faces, FcCoupleFace, 0)->face.time >
+                FC_PIECE_DURATION * 9 / 10))
       hand_on (stereo, couple, goes_on);
   }
 }

@@ -11,7 +11,8 @@ void fc_stereo_free (FcStereo *stereo);
 /* Takes one moment: the records that show it, of which one may be NULL. Returns its record, with
  * both views' boxes and no ended tracks yet; the caller owns it. Fails once it is clear that the
  * views are not of the same scene. */
-FcRecord *fc_stereo_add_moment (FcStereo *stereo, const FcRecord *left, const FcRecord *right, GError **error);
+FcRecord *fc_stereo_add_moment (
+    FcStereo *stereo, const FcRecord *left, const FcRecord *right, GError **error);
 
 /* Takes the tracks that ended at @record. Call it once for each record of each view, in order,
  * after the record's moments, and also for a record that is in no moment. */

@@ -70,7 +70,8 @@ FcTrack *
 fc_track_scale (const FcTrack *track, int width, int height)
 {
   FcTrack *scaled = fc_track_copy (track);
-  float across = (float) width / (float) track->width, down = (float) height / (float) track->height;
+  float across = (float) width / (float) track->width,
+        down = (float) height / (float) track->height;
 
   scaled->width = width;
   scaled->height = height;

@@ -21,11 +21,11 @@ struct FcTracker {
   FcPublisher publisher;
   gint64 next_to_study; /* the frames before it are cut into shots and looked at */
   gint64 last_look;
-  gint64 ready_end; /* the frames before it can be popped */
+  gint64 ready_end;  /* the frames before it can be popped */
   gint64 last_frame; /* of the stream, once that is known; else -1 */
   guint haste;
   FcLayout found_layout;
-  gint64 next_guess; /* of the packing, in frames from the shot's start */
+  gint64 next_guess; /* the frame at which to ask about the packing again */
 };
 
 static gint64
@@ -38,7 +38,8 @@ step_frames (FcTime frame_duration)
 guint
 fc_tracker_delay_frames (FcTime frame_duration)
 {
-  return FC_LOOKS_PER_SCAN * step_frames (frame_duration) + FC_CUT_CONTEXT_FRAMES + (int) TUNE (extrahold, 0);
+  return FC_LOOKS_PER_SCAN * step_frames (frame_duration) + FC_CUT_CONTEXT_FRAMES +
+      (int) TUNE (extrahold, 0);
 }
 
 FcTracker *
@@ -54,9 +55,12 @@ fc_tracker_new (const FcTrackerParams *params, FcDetector *detector)
   tracker->scout.detector = detector;
   tracker->scout.min_face_px = (float) params->min_face_px;
   tracker->scout.interval_frames = params->interval_frames;
-  tracker->follower = (FcFollower){ .detector = detector, .reel = &tracker->reel, .trails = trails,
+  tracker->follower = (FcFollower){ .detector = detector,
+    .reel = &tracker->reel,
+    .trails = trails,
     .min_face_px = SIZE_TOLERANCE * (float) params->min_face_px };
-  tracker->publisher = (FcPublisher){ .trails = trails, .samples = params->samples, .ended = fc_track_array_new () };
+  tracker->publisher =
+      (FcPublisher){ .trails = trails, .samples = params->samples, .ended = fc_track_array_new () };
   return tracker;
 }
 
@@ -88,7 +92,8 @@ starts_shot (FcTracker *tracker, gint64 frame)
   float changes[2 * FC_CUT_CONTEXT_FRAMES + 1];
   for (int i = 0; i < (int) G_N_ELEMENTS (changes); i++) {
     gint64 other = frame + i - FC_CUT_CONTEXT_FRAMES;
-    changes[i] = other >= 0 && other < tracker->reel.end ? fc_reel_at (&tracker->reel, other)->change : 0;
+    changes[i] =
+        other >= 0 && other < tracker->reel.end ? fc_reel_at (&tracker->reel, other)->change : 0;
   }
   return fc_reel_at (&tracker->reel, frame)->frame.after_break || fc_is_cut (changes);
 }
@@ -136,22 +141,31 @@ is_look_due (FcTracker *tracker, gint64 frame)
       (waited >= CROSSING_STEP_FRAMES && fc_follower_expects_crossing (&tracker->follower, frame));
 }
 
+/* For a frame whose packing nobody declared. Returns whether that has changed. */
+static gboolean
+select_found_view (FcTracker *tracker, gint64 frame, gboolean starts_a_shot)
+{
+  FcFrame *held = &fc_reel_at (&tracker->reel, frame)->frame;
+  FcLayout before = tracker->found_layout;
+
+  if (starts_a_shot || frame == tracker->next_guess) {
+    FcLayout layout = fc_packing_guess (&held->image);
+    /* A shot that fades in from black shows its packing only later. */
+    tracker->next_guess = layout == FC_LAYOUT_AUTO ? frame + step_frames (held->duration) : -1;
+    tracker->found_layout = layout == FC_LAYOUT_AUTO ? before : layout;
+  }
+  fc_packing_select (&held->image, tracker->found_layout, held->view);
+  return tracker->found_layout != before;
+}
+
 static gboolean
 study (FcTracker *tracker, gint64 frame, GError **error)
 {
   FcHeldFrame *held = fc_reel_at (&tracker->reel, frame);
   gboolean is_new = starts_shot (tracker, frame);
 
-  if (held->frame.layout == FC_LAYOUT_AUTO) {
-    /* A shot that fades in from black shows its packing only later, so ask now and then. */
-    if (is_new || (tracker->found_layout == FC_LAYOUT_MONO && frame - tracker->follower.shot_start == tracker->next_guess)) {
-      FcLayout layout = fc_packing_guess (&held->frame.image);
-      is_new |= layout != tracker->found_layout;
-      tracker->found_layout = layout;
-      tracker->next_guess = is_new ? 8 : 2 * tracker->next_guess;
-    }
-    fc_packing_select (&held->frame.image, tracker->found_layout, held->frame.view);
-  }
+  if (held->frame.layout == FC_LAYOUT_AUTO)
+    is_new |= select_found_view (tracker, frame, is_new);
   for (guint i = 0; held->frame.marked && i < held->frame.marked->len; i++) {
     FcDetection *face = fc_array_at (held->frame.marked, FcDetection, i);
     face->box = fc_image_to_upright (&held->frame.image, face->box);
@@ -162,7 +176,8 @@ study (FcTracker *tracker, gint64 frame, GError **error)
   tracker->follower.step_frames = step_frames (held->frame.duration);
   if (is_new) {
     tracker->follower.shot_start = frame;
-    return look (tracker, frame, tracker->last_frame == 0 ? FC_OCCASION_PHOTO : FC_OCCASION_NEW_SHOT, error);
+    return look (
+        tracker, frame, tracker->last_frame == 0 ? FC_OCCASION_PHOTO : FC_OCCASION_NEW_SHOT, error);
   }
   return !is_look_due (tracker, frame) || look (tracker, frame, FC_OCCASION_WITHIN_SHOT, error);
 }
@@ -187,14 +202,16 @@ fc_tracker_push (FcTracker *tracker, const FcFrame *frame, GError **error)
   held->frame.after_break |= reel->first == reel->end;
   fc_packing_select (&held->frame.image, frame->layout, frame->view);
   fc_thumbnail_fill (&held->thumbnail, &held->frame.image);
-  held->change = held->frame.after_break ? 0 : fc_thumbnail_change (&before->thumbnail, &held->thumbnail);
+  held->change =
+      held->frame.after_break ? 0 : fc_thumbnail_change (&before->thumbnail, &held->thumbnail);
   reel->end++;
 
   if (!study_up_to (tracker, reel->end - FC_CUT_CONTEXT_FRAMES, error))
     return FALSE;
   /* A frame goes only once a later one has been looked at: until then, trails may reach it. */
   gint64 old_enough = reel->end - fc_tracker_delay_frames (frame->duration);
-  tracker->ready_end = MAX (tracker->ready_end, frame->marked ? old_enough : MIN (old_enough, tracker->last_look));
+  tracker->ready_end =
+      MAX (tracker->ready_end, frame->marked ? old_enough : MIN (old_enough, tracker->last_look));
   return TRUE;
 }
 

@@ -38,7 +38,8 @@ fc_trail_end (const FcTrail *trail, FcDirection direction)
 void
 fc_trail_extend (FcTrail *trail, const FcKey *key)
 {
-  g_array_insert_vals (trail->keys, key->frame < key_at (trail, 0)->frame ? 0 : trail->keys->len, key, 1);
+  g_array_insert_vals (
+      trail->keys, key->frame < key_at (trail, 0)->frame ? 0 : trail->keys->len, key, 1);
 }
 
 FcBox
@@ -47,7 +48,8 @@ fc_trail_predict (const FcTrail *trail, gint64 frame)
   FcDirection direction = frame < key_at (trail, 0)->frame ? FC_BACKWARDS : FC_FORWARDS;
   const FcKey *end = fc_trail_end (trail, direction), *inner = end;
 
-  while (inner != fc_trail_end (trail, -direction) && ABS (end->frame - inner->frame) < SPEED_FRAMES)
+  while (
+      inner != fc_trail_end (trail, -direction) && ABS (end->frame - inner->frame) < SPEED_FRAMES)
     inner -= direction;
   if (inner == end)
     return end->face.box;
@@ -67,7 +69,8 @@ fc_trail_locate (const FcTrail *trail, gint64 frame, FcBox *box)
     key--;
   *box = key->face.box;
   if (key->frame < frame)
-    *box = fc_box_blend (*box, key[1].face.box, (float) (frame - key->frame) / (float) (key[1].frame - key->frame));
+    *box = fc_box_blend (
+        *box, key[1].face.box, (float) (frame - key->frame) / (float) (key[1].frame - key->frame));
   return key;
 }
 

@@ -5,7 +5,10 @@
 
 #include <complex.h>
 
-#define IN_SAMPLE(x, y) { 16 + 128 * (x), 16 + 128 * (y) }
+#define IN_SAMPLE(x, y) \
+  { \
+    16 + 128 * (x), 16 + 128 * (y) \
+  }
 
 /* A portrait's height, in face heights. */
 #define PORTRAIT_FACES 1.9F
@@ -58,7 +61,8 @@ static FcPicture *
 warp (const FcPicture *in, double complex corner, double complex turn, int side)
 {
   FcPicture *out = fc_picture_new (side, side);
-  const double to_source[] = { creal (turn), -cimag (turn), creal (corner), cimag (turn), creal (turn), cimag (corner) };
+  const double to_source[] = { creal (turn), -cimag (turn), creal (corner), cimag (turn),
+    creal (turn), cimag (corner) };
   fc_warp_affine (in->pixels, in->width, out->pixels, side, to_source);
   return out;
 }
@@ -78,7 +82,8 @@ fc_align_sample (const FcImage *image, const FcDetection *face)
   double extent = FC_SAMPLE_SIDE_PX * step * (fabs (creal (rotation)) + fabs (cimag (rotation)));
   int side = (int) ceil (extent / patch_step) + 4;
   float span = (float) (side * patch_step);
-  FcBox region = { floorf ((float) creal (centre) - span / 2), floorf ((float) cimag (centre) - span / 2), span, span };
+  FcBox region = { floorf ((float) creal (centre) - span / 2),
+    floorf ((float) cimag (centre) - span / 2), span, span };
   g_autoptr (FcPicture) patch = fc_resample (image, region, side, side);
 
   double complex turn = rotation * step / patch_step;
@@ -106,7 +111,8 @@ fc_crop_portrait (const FcImage *image, FcBox face)
 {
   const float aspect = (float) FC_PORTRAIT_WIDTH_PX / FC_PORTRAIT_HEIGHT_PX;
   FcBox bounds = fc_image_bounds (image);
-  float height = MIN (PORTRAIT_FACES * fc_box_size (face), MIN (bounds.height, bounds.width / aspect));
+  float height =
+      MIN (PORTRAIT_FACES * fc_box_size (face), MIN (bounds.height, bounds.width / aspect));
   FcBox region = fc_box_around (fc_box_centre (face), height * aspect, height);
 
   region.x = CLAMP (region.x, 0, bounds.width - region.width);
@@ -124,8 +130,10 @@ float
 fc_face_quality (const FcImage *image, const FcDetection *face)
 {
   FcBox visible = fc_box_intersect (face->box, fc_image_bounds (image));
-  float eyes = fc_point_distance (face->landmarks[FC_LANDMARK_LEFT_EYE], face->landmarks[FC_LANDMARK_RIGHT_EYE]);
+  float eyes = fc_point_distance (
+      face->landmarks[FC_LANDMARK_LEFT_EYE], face->landmarks[FC_LANDMARK_RIGHT_EYE]);
 
   return ramp (face->score, 0.5F, 0.93F) * ramp (eyes / face->box.height, 0.03F, 0.33F) *
-      sqrtf (ramp (face->box.height, 8, 90)) * ramp (fc_box_area (visible) / fc_box_area (face->box), 0.5F, 1);
+      sqrtf (ramp (face->box.height, 8, 90)) *
+      ramp (fc_box_area (visible) / fc_box_area (face->box), 0.5F, 1);
 }

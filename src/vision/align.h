@@ -5,7 +5,8 @@
 #include "vision/image.h"
 #include "vision/picture.h"
 
-/* A sample's middle 128 px are the default embedder's crop; the margin holds ArcFace's wider one. */
+/* A sample's middle 128 px are the default embedder's crop; the margin holds ArcFace's wider one.
+ */
 #define FC_SAMPLE_SIDE_PX 160
 
 #define FC_PORTRAIT_WIDTH_PX 192

@@ -8,14 +8,15 @@
 void
 fc_detection_guess_landmarks (FcDetection *detection)
 {
-  static const FcPoint in_box[FC_N_LANDMARKS] = {
-    { 0.27F, 0.40F }, { 0.73F, 0.40F }, { 0.5F, 0.58F }, { 0.31F, 0.76F }, { 0.69F, 0.76F } };
+  static const FcPoint in_box[FC_N_LANDMARKS] = { { 0.27F, 0.40F }, { 0.73F, 0.40F },
+    { 0.5F, 0.58F }, { 0.31F, 0.76F }, { 0.69F, 0.76F } };
   FcBox box = detection->box;
   /* Detectors agree on a face's height more than on its width. */
   float width = 0.78F * box.height, left = fc_box_centre (box).x - width / 2;
 
   for (int i = 0; i < FC_N_LANDMARKS; i++)
-    detection->landmarks[i] = (FcPoint){ left + in_box[i].x * width, box.y + in_box[i].y * box.height };
+    detection->landmarks[i] =
+        (FcPoint){ left + in_box[i].x * width, box.y + in_box[i].y * box.height };
 }
 
 static gint

@@ -21,7 +21,8 @@ typedef struct {
 /* Detectors report down to this score. The tracker decides what to believe. */
 #define FC_MIN_SCORE 0.4F
 
-/* Sets the landmarks of an upright face that looks into the camera, for a detector that has none. */
+/* Sets the landmarks of an upright face that looks into the camera, for a detector that has none.
+ */
 void fc_detection_guess_landmarks (FcDetection *detection);
 
 /* Sorts @detections by falling score, and removes each that repeats a better one. */

@@ -20,9 +20,12 @@
 #define TILE_OVERLAP_PX 128
 
 struct FcDetector {
-  FcCascade *cascade; /* Haar, or else the two networks */
-  FcNetwork *scanner;
-  FcNetwork *glancer; /* compiled for the one size, which nearly halves its time */
+  FcCascade *cascade;     /* Haar, or else the two networks */
+  FcNetwork *scanners[2]; /* for large and small inputs: a change of size costs a millisecond */
+  FcNetwork *glancer;     /* compiled for the one size, which nearly halves its time */
+  FcNetworkParams params; /* to acquire the others when they are first needed */
+  char *path, *device;
+  int largest_area; /* of an input so far */
 };
 
 static gboolean
@@ -39,15 +42,13 @@ load_haar (FcDetector *detector, const FcDetectorParams *params, GError **error)
 static gboolean
 load_yunet (FcDetector *detector, const FcDetectorParams *params, GError **error)
 {
-  g_autofree char *path = fc_model_locate (params->model, FC_YUNET_MODEL, error);
-  FcNetworkParams network = {
-    .path = path, .device = params->device, .threads = params->threads, .resizable = TRUE };
-
-  if (!path || !(detector->scanner = fc_network_acquire (&network, error)))
-    return FALSE;
-  network.side_px = GLANCE_SIDE_PX;
-  network.threads = 1;
-  return (detector->glancer = fc_network_acquire (&network, error)) != NULL;
+  detector->path = fc_model_locate (params->model, FC_YUNET_MODEL, error);
+  detector->device = g_strdup (params->device);
+  detector->params = (FcNetworkParams){ .path = detector->path,
+    .device = detector->device,
+    .threads = params->threads,
+    .resizable = TRUE };
+  return detector->path && (detector->scanners[0] = fc_network_acquire (&detector->params, error));
 }
 
 FcDetector *
@@ -63,7 +64,10 @@ void
 fc_detector_free (FcDetector *detector)
 {
   g_clear_pointer (&detector->cascade, fc_cascade_free);
-  g_clear_pointer (&detector->scanner, fc_network_release);
+  g_clear_pointer (&detector->scanners[0], fc_network_release);
+  g_clear_pointer (&detector->scanners[1], fc_network_release);
+  g_free (detector->path);
+  g_free (detector->device);
   g_clear_pointer (&detector->glancer, fc_network_release);
   g_free (detector);
 }
@@ -100,6 +104,24 @@ typedef struct {
   gboolean is_glance;
 } Window;
 
+static FcNetwork *
+network_for (FcDetector *detector, Window window, GError **error)
+{
+  FcNetworkParams params = detector->params;
+  int area = window.width * window.height;
+  gboolean is_small = 2 * area < detector->largest_area;
+  FcNetwork **network = window.is_glance ? &detector->glancer : &detector->scanners[is_small];
+
+  detector->largest_area = MAX (detector->largest_area, area);
+  if (window.is_glance) {
+    params.side_px = GLANCE_SIDE_PX;
+    params.threads = 1;
+  }
+  if (!*network)
+    *network = fc_network_acquire (&params, error);
+  return *network;
+}
+
 static gboolean
 detect_in (FcDetector *detector, const FcImage *image, Window window, GArray *found, GError **error)
 {
@@ -113,15 +135,26 @@ detect_in (FcDetector *detector, const FcImage *image, Window window, GArray *fo
     if (!fc_cascade_detect (detector->cascade, input->pixels, input->width, input->height, min_side,
             add_haar_hit, faces))
       return fc_fail (error, FC_ERROR_MODEL, "The Haar cascade failed to run");
-  } else if (!fc_yunet_detect (window.is_glance ? detector->glancer : detector->scanner, input, faces, error)) {
-    return FALSE;
+  } else {
+    FcNetwork *network = network_for (detector, window, error);
+    gint64 t0 = g_get_monotonic_time ();
+    static gint64 T[3], N[3];
+    int kk = window.is_glance ? 2 : window.width <= 320; // TMP
+    if (!network || !fc_yunet_detect (network, input, faces, error))
+      return FALSE;
+    T[kk] += g_get_monotonic_time () - t0;
+    N[kk]++;
+    if (getenv ("T_STAT") && kk == 0)
+      g_printerr ("fine %ld %ldms coarse %ld %ldms glance %ld %ldms\n", N[0], T[0] / 1000, N[1],
+          T[1] / 1000, N[2], T[2] / 1000); // TMP
   }
 
   fc_detections_suppress (faces);
   for (guint i = 0; i < faces->len; i++) {
     FcDetection face = *fc_array_at (faces, FcDetection, i);
     FcPoint centre = to_upright (fc_box_centre (face.box), window.origin, window.scale);
-    face.box = fc_box_around (centre, face.box.width / window.scale, face.box.height / window.scale);
+    face.box =
+        fc_box_around (centre, face.box.width / window.scale, face.box.height / window.scale);
     for (int j = 0; j < FC_N_LANDMARKS; j++)
       face.landmarks[j] = to_upright (face.landmarks[j], window.origin, window.scale);
     if (fc_box_area (fc_box_intersect (face.box, fc_image_bounds (image))) >= 1)
@@ -134,14 +167,16 @@ detect_in (FcDetector *detector, const FcImage *image, Window window, GArray *fo
 static int
 count_tiles (float extent, int *side)
 {
-  int n_tiles = MAX ((int) ceilf ((extent - 0.5F - TILE_OVERLAP_PX) / (TILE_SIDE_PX - TILE_OVERLAP_PX)), 1);
+  int n_tiles =
+      MAX ((int) ceilf ((extent - 0.5F - TILE_OVERLAP_PX) / (TILE_SIDE_PX - TILE_OVERLAP_PX)), 1);
   float needed = (extent - 0.5F - TILE_OVERLAP_PX) / (float) n_tiles + TILE_OVERLAP_PX;
   *side = MAX ((int) ceilf (needed / FC_YUNET_CELL_PX), 1) * FC_YUNET_CELL_PX;
   return n_tiles;
 }
 
 gboolean
-fc_detector_scan (FcDetector *detector, const FcImage *image, float scale, GArray *found, GError **error)
+fc_detector_scan (
+    FcDetector *detector, const FcImage *image, float scale, GArray *found, GError **error)
 {
   FcBox bounds = fc_image_bounds (image);
   Window tile = { .scale = scale };
@@ -160,10 +195,12 @@ fc_detector_scan (FcDetector *detector, const FcImage *image, float scale, GArra
 }
 
 gboolean
-fc_detector_glance (FcDetector *detector, const FcImage *image, FcBox expected, GArray *found, GError **error)
+fc_detector_glance (
+    FcDetector *detector, const FcImage *image, FcBox expected, GArray *found, GError **error)
 {
   float side = GLANCE_FACES * fc_box_size (expected);
   FcBox region = fc_box_around (fc_box_centre (expected), side, side);
-  Window window = { { region.x, region.y }, GLANCE_SIDE_PX / side, GLANCE_SIDE_PX, GLANCE_SIDE_PX, TRUE };
+  Window window = { { region.x, region.y }, GLANCE_SIDE_PX / side, GLANCE_SIDE_PX, GLANCE_SIDE_PX,
+    TRUE };
   return detect_in (detector, image, window, found, error);
 }

@@ -17,8 +17,9 @@ static const char default_description[] =
     "dimensions=256\n"
     "threshold=0.36\n";
 
-static const FcTemplate arcface_template = {
-  112, { { 38.29F, 51.70F }, { 73.53F, 51.50F }, { 56.03F, 71.74F }, { 41.55F, 92.37F }, { 70.73F, 92.20F } } };
+static const FcTemplate arcface_template = { 112,
+  { { 38.29F, 51.70F }, { 73.53F, 51.50F }, { 56.03F, 71.74F }, { 41.55F, 92.37F },
+      { 70.73F, 92.20F } } };
 
 static gboolean
 read_number (GKeyFile *file, const char *key, double low, double high, float *value, GError **error)
@@ -37,13 +38,15 @@ read_crop (GKeyFile *file, FcTemplate *crop, GError **error)
   float side = (float) arcface_template.side_px;
   gsize count = 0;
 
-  if (g_key_file_has_key (file, GROUP, "size", NULL) && !read_number (file, "size", 16, 512, &side, error))
+  if (g_key_file_has_key (file, GROUP, "size", NULL) &&
+      !read_number (file, "size", 16, 512, &side, error))
     return FALSE;
   crop->side_px = (int) side;
   if (!g_key_file_has_key (file, GROUP, "landmarks", NULL)) {
     float factor = side / (float) arcface_template.side_px;
     for (int i = 0; i < FC_N_LANDMARKS; i++)
-      crop->landmarks[i] = (FcPoint){ arcface_template.landmarks[i].x * factor, arcface_template.landmarks[i].y * factor };
+      crop->landmarks[i] = (FcPoint){ arcface_template.landmarks[i].x * factor,
+        arcface_template.landmarks[i].y * factor };
     return TRUE;
   }
 
@@ -55,14 +58,16 @@ read_crop (GKeyFile *file, FcTemplate *crop, GError **error)
     crop->landmarks[i] = (FcPoint){ (float) values[2 * i], (float) values[2 * i + 1] };
   return valid ||
       fc_fail (error, FC_ERROR_MODEL,
-          "\"landmarks\" must be x;y of five points inside the input, the picture's left eye first");
+          "\"landmarks\" must be x;y of five points inside the input, the picture's left eye "
+          "first");
 }
 
 /* A misspelt key would otherwise leave its default in force, and give wrong vectors in silence. */
 static gboolean
 check_keys (GKeyFile *file, GError **error)
 {
-  static const char *const known[] = { "network", "size", "landmarks", "channels", "mean", "scale", "dimensions", "threshold", NULL };
+  static const char *const known[] = { "network", "size", "landmarks", "channels", "mean", "scale",
+    "dimensions", "threshold", NULL };
   g_auto (GStrv) keys = g_key_file_get_keys (file, GROUP, NULL, error);
   for (char **key = keys; key && *key; key++)
     if (!g_strv_contains (known, *key))
@@ -77,7 +82,8 @@ parse (FcEmbedderDescription *description, const char *text, GError **error)
   g_autofree char *channels = NULL;
   float dimensions = 0;
 
-  if (!g_key_file_load_from_data (file, text, -1, G_KEY_FILE_NONE, error) || !check_keys (file, error) ||
+  if (!g_key_file_load_from_data (file, text, -1, G_KEY_FILE_NONE, error) ||
+      !check_keys (file, error) ||
       !(description->network_path = g_key_file_get_value (file, GROUP, "network", error)) ||
       !(channels = g_key_file_get_value (file, GROUP, "channels", error)) ||
       !read_crop (file, &description->crop, error) ||

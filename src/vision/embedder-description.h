@@ -1,4 +1,5 @@
-/* The facts about an embedding network that its file does not hold. docs/models.md has the format. */
+/* The facts about an embedding network that its file does not hold. docs/models.md has the format.
+ */
 #pragma once
 
 #include "vision/align.h"
@@ -13,5 +14,6 @@ typedef struct {
 } FcEmbedderDescription;
 
 /* @path NULL reads the default network's. Clear @description afterwards, also on failure. */
-gboolean fc_embedder_description_read (FcEmbedderDescription *description, const char *path, GError **error);
+gboolean fc_embedder_description_read (
+    FcEmbedderDescription *description, const char *path, GError **error);
 void fc_embedder_description_clear (FcEmbedderDescription *description);

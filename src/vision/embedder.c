@@ -32,15 +32,18 @@ identify (const FcEmbedderDescription *description, GError **error)
 
   gsize size = g_mapped_file_get_length (weights);
   g_autoptr (GString) facts = g_string_new (NULL);
-  g_string_printf (facts, "%zu %d %d %ld %ld", size, description->crop.side_px, description->wants_rgb,
-      lrintf (description->mean * 1000), lrintf (description->scale * 1000));
+  g_string_printf (facts, "%zu %d %d %ld %ld", size, description->crop.side_px,
+      description->wants_rgb, lrintf (description->mean * 1000),
+      lrintf (description->scale * 1000));
   for (int i = 0; i < FC_N_LANDMARKS; i++)
     g_string_append_printf (facts, " %ld %ld", lrintf (description->crop.landmarks[i].x * 10),
         lrintf (description->crop.landmarks[i].y * 10));
   for (gsize at = 0; at < size; at += size / ID_BLOCKS + 1)
-    g_string_append_len (facts, g_mapped_file_get_contents (weights) + at, (gssize) MIN (ID_BLOCK_BYTES, size - at));
+    g_string_append_len (
+        facts, g_mapped_file_get_contents (weights) + at, (gssize) MIN (ID_BLOCK_BYTES, size - at));
 
-  char *id = g_compute_checksum_for_data (G_CHECKSUM_SHA256, (const guchar *) facts->str, facts->len);
+  char *id =
+      g_compute_checksum_for_data (G_CHECKSUM_SHA256, (const guchar *) facts->str, facts->len);
   id[ID_DIGITS] = '\0';
   return id;
 }
@@ -58,7 +61,8 @@ run_network (FcEmbedder *embedder, const FcPicture *crop, GError **error)
     .scale = description->scale == 1 ? 0 : description->scale,
   };
 
-  if ((!embedder->network && !(embedder->network = fc_network_acquire (&params, error))) || !fc_network_run (embedder->network, crop, error))
+  if ((!embedder->network && !(embedder->network = fc_network_acquire (&params, error))) ||
+      !fc_network_run (embedder->network, crop, error))
     return NULL;
   return fc_network_output (embedder->network, NULL, description->dimensions, error);
 }
@@ -91,7 +95,8 @@ fc_embedder_new (const char *model, const char *device, GError **error)
   if (!description->network_path || !(embedder->id = identify (description, error)))
     return NULL;
   embedder->device = g_strdup (device);
-  gboolean is_tried = (!model || !*model) && g_str_equal (device, FC_DEFAULT_DEVICE) && FC_HAVE_OPENVINO;
+  gboolean is_tried =
+      (!model || !*model) && g_str_equal (device, FC_DEFAULT_DEVICE) && FC_HAVE_OPENVINO;
   if (!is_tried && !try_network (embedder, error))
     return NULL;
   return g_steal_pointer (&embedder);
@@ -134,7 +139,8 @@ mirror (const FcPicture *picture)
 }
 
 gboolean
-fc_embedder_run (FcEmbedder *embedder, GBytes *sample, gboolean mirrored, float *vector, GError **error)
+fc_embedder_run (
+    FcEmbedder *embedder, GBytes *sample, gboolean mirrored, float *vector, GError **error)
 {
   guint dimensions = embedder->description.dimensions;
   g_autoptr (FcPicture) picture = fc_picture_from_jpeg (sample, 1, error);

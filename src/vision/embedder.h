@@ -22,4 +22,5 @@ guint fc_embedder_dimensions (const FcEmbedder *embedder);
 float fc_embedder_threshold (const FcEmbedder *embedder);
 
 /* Writes the unit-length vector of the JPEG @sample, or of its mirror image. */
-gboolean fc_embedder_run (FcEmbedder *embedder, GBytes *sample, gboolean mirrored, float *vector, GError **error);
+gboolean fc_embedder_run (
+    FcEmbedder *embedder, GBytes *sample, gboolean mirrored, float *vector, GError **error);

@@ -57,7 +57,10 @@ FcImage
 fc_image_of_bgr (const guint8 *pixels, int width, int height)
 {
   FcImage image = {
-    .format = { .packing = FC_PACKING_BYTES, .bits = 8, .colours = FC_COLOURS_RGB, .full_range = TRUE },
+    .format = { .packing = FC_PACKING_BYTES,
+        .bits = 8,
+        .colours = FC_COLOURS_RGB,
+        .full_range = TRUE },
     .width = width,
     .height = height,
     .area = { 0, 0, (float) width, (float) height },

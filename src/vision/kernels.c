@@ -4,8 +4,8 @@
 #define LOOP static inline __attribute__ ((always_inline)) void
 
 LOOP
-blend_bytes (guint16 *restrict out, const guint8 *const *rows, const gint32 *weights, int n_taps,
-    int count)
+blend_bytes (
+    guint16 *restrict out, const guint8 *const *rows, const gint32 *weights, int n_taps, int count)
 {
   for (int tap = 0; tap < n_taps; tap++) {
     const guint8 *restrict row = rows[tap];
@@ -144,7 +144,8 @@ to_bgr_avx2 (guint8 *out, const gint32 *first, const gint32 *second, const gint3
   to_bgr (out + i * 3, first + i, second + i, third + i, matrix, count - (int) i);
 }
 
-static const FcKernels kernels_avx2 = { blend_bytes_avx2, blend_words_avx2, gather_avx2, to_bgr_avx2 };
+static const FcKernels kernels_avx2 = { blend_bytes_avx2, blend_words_avx2, gather_avx2,
+  to_bgr_avx2 };
 #endif
 
 const FcKernels *

@@ -13,7 +13,8 @@ build_tree_folder (void)
   static const char anchor = 0;
   Dl_info info;
   gboolean is_plugin = dladdr (&anchor, &info) && g_str_has_suffix (info.dli_fname, ".so");
-  g_autofree char *file = is_plugin ? g_strdup (info.dli_fname) : g_file_read_link ("/proc/self/exe", NULL);
+  g_autofree char *file =
+      is_plugin ? g_strdup (info.dli_fname) : g_file_read_link ("/proc/self/exe", NULL);
   g_autofree char *folder = g_path_get_dirname (file ? file : "/");
   return g_build_filename (folder, "..", "models", NULL);
 }
@@ -29,7 +30,8 @@ model_folders (void)
     return folders;
   }
   g_ptr_array_add (folders, build_tree_folder ());
-  g_ptr_array_add (folders, g_build_filename (g_get_user_data_dir (), "facecluster", "models", NULL));
+  g_ptr_array_add (
+      folders, g_build_filename (g_get_user_data_dir (), "facecluster", "models", NULL));
   g_ptr_array_add (folders, g_strdup (FC_SYSTEM_MODEL_DIR));
   return folders;
 }

@@ -17,11 +17,15 @@ struct FcNetwork {
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ov_model_t, ov_model_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ov_tensor_t, ov_tensor_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ov_output_const_port_t, ov_output_const_port_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (ov_preprocess_prepostprocessor_t, ov_preprocess_prepostprocessor_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (
+    ov_preprocess_prepostprocessor_t, ov_preprocess_prepostprocessor_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ov_preprocess_input_info_t, ov_preprocess_input_info_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (ov_preprocess_input_tensor_info_t, ov_preprocess_input_tensor_info_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (ov_preprocess_input_model_info_t, ov_preprocess_input_model_info_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (ov_preprocess_preprocess_steps_t, ov_preprocess_preprocess_steps_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (
+    ov_preprocess_input_tensor_info_t, ov_preprocess_input_tensor_info_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (
+    ov_preprocess_input_model_info_t, ov_preprocess_input_model_info_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (
+    ov_preprocess_preprocess_steps_t, ov_preprocess_preprocess_steps_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ov_layout_t, ov_layout_free)
 
 static GMutex lock; /* guards the two below, which last as long as the process */
@@ -38,7 +42,8 @@ check (ov_status_e status, const char *path, GError **error)
   g_autofree char *trail = g_strstrip (g_strdup (message ? message : ov_get_error_info (status)));
   const char *cause = strrchr (trail, '\n');
   ov_free (message);
-  return fc_fail (error, FC_ERROR_MODEL, "Cannot use the model %s: %s", path, cause ? cause + 1 : trail);
+  return fc_fail (
+      error, FC_ERROR_MODEL, "Cannot use the model %s: %s", path, cause ? cause + 1 : trail);
 }
 
 static gboolean
@@ -46,7 +51,8 @@ check_device (const char *device, GError **error)
 {
   /* Listing loads every device's plugin, which the usual case need not wait for. The virtual
    * devices (AUTO, HETERO:...) are not listed, and report their own errors. */
-  if (g_str_equal (device, FC_DEFAULT_DEVICE) || g_str_equal (device, "AUTO") || strchr (device, ':'))
+  if (g_str_equal (device, FC_DEFAULT_DEVICE) || g_str_equal (device, "AUTO") ||
+      strchr (device, ':'))
     return TRUE;
 
   ov_available_devices_t available = { 0 };
@@ -60,7 +66,8 @@ check_device (const char *device, GError **error)
     ov_available_devices_free (&available);
   }
   return found ||
-      fc_fail (error, FC_ERROR_MODEL, "There is no device \"%s\"; OpenVINO has:%s", device, names->str);
+      fc_fail (
+          error, FC_ERROR_MODEL, "There is no device \"%s\"; OpenVINO has:%s", device, names->str);
 }
 
 static gboolean
@@ -78,9 +85,11 @@ check_input_shape (const ov_model_t *model, const FcNetworkParams *params, GErro
     fits = ov_dimension_is_dynamic (shape.dims[i]) || shape.dims[i].min == wanted[i];
   if (!fits) {
     const char *found = ov_partial_shape_to_string (shape);
-    g_autofree char *side = params->resizable ? g_strdup ("?") : g_strdup_printf ("%d", params->side_px);
-    g_set_error (error, FC_ERROR, FC_ERROR_MODEL, "The input of the model %s has the shape %s, not {1,3,%s,%s}",
-        params->path, found, side, side);
+    g_autofree char *side =
+        params->resizable ? g_strdup ("?") : g_strdup_printf ("%d", params->side_px);
+    g_set_error (error, FC_ERROR, FC_ERROR_MODEL,
+        "The input of the model %s has the shape %s, not {1,3,%s,%s}", params->path, found, side,
+        side);
     ov_free (found);
   }
   ov_partial_shape_free (&shape);
@@ -121,7 +130,8 @@ adapt_input (const ov_model_t *model, const FcNetworkParams *params, ov_model_t 
 static ov_status_e
 compile (const ov_model_t *model, const FcNetworkParams *params, ov_compiled_model_t **compiled)
 {
-  g_autofree char *cache = g_build_filename (g_get_user_cache_dir (), "facecluster", "compiled", NULL);
+  g_autofree char *cache =
+      g_build_filename (g_get_user_cache_dir (), "facecluster", "compiled", NULL);
   g_autofree char *threads = g_strdup_printf ("%u", MAX (params->threads, 1));
   gboolean can_cache = g_mkdir_with_parents (cache, 0700) == 0 && g_access (cache, W_OK) == 0;
   gsize n_words = g_str_equal (params->device, "CPU") ? 6 : 2; /* other devices refuse the rest */
@@ -153,7 +163,8 @@ load (FcNetwork *network, const FcNetworkParams *params, GError **error)
       check_input_shape (model, params, error) &&
       check (adapt_input (model, params, &adapted), path, error) &&
       check (compile (adapted, params, &network->compiled), path, error) &&
-      check (ov_compiled_model_create_infer_request (network->compiled, &network->request), path, error);
+      check (ov_compiled_model_create_infer_request (network->compiled, &network->request), path,
+          error);
 }
 
 static gint
@@ -168,8 +179,8 @@ fc_network_acquire (const FcNetworkParams *params, GError **error)
   GStatBuf file = { 0 };
   g_stat (params->path, &file); /* a file that is replaced is another network */
   g_autofree char *key = g_strdup_printf ("%s %ld %ld.%ld %s %u %d %d %a %a", params->path,
-      (long) file.st_size, (long) file.st_mtim.tv_sec, file.st_mtim.tv_nsec, params->device, params->threads,
-      params->side_px, params->wants_rgb, params->mean, params->scale);
+      (long) file.st_size, (long) file.st_mtim.tv_sec, file.st_mtim.tv_nsec, params->device,
+      params->threads, params->side_px, params->wants_rgb, params->mean, params->scale);
 
   g_mutex_lock (&lock);
   GList *idle = g_queue_find_custom (&idle_networks, key, compare_key);
@@ -228,7 +239,8 @@ fc_network_output (FcNetwork *network, const char *name, gsize count, GError **e
   if (ov_tensor_get_size (tensor, &size) || ov_tensor_get_element_type (tensor, &type) ||
       ov_tensor_data (tensor, &data) || type != F32 || size != count) {
     g_set_error (error, FC_ERROR, FC_ERROR_MODEL,
-        "The output of the model %s has the wrong shape or type: %zu values, where %zu floats are expected",
+        "The output of the model %s has the wrong shape or type: %zu values, where %zu floats are "
+        "expected",
         network->path, size, count);
     return NULL;
   }

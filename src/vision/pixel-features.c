@@ -11,7 +11,8 @@ static FcPicture *
 crop_face (const FcPicture *sample, int width, int height)
 {
   FcImage image = fc_image_of_bgr (sample->pixels, sample->width, sample->height);
-  return fc_resample (&image, fc_box_scale (face_in_sample, image.area.width, image.area.height), width, height);
+  return fc_resample (
+      &image, fc_box_scale (face_in_sample, image.area.width, image.area.height), width, height);
 }
 
 void
@@ -40,7 +41,9 @@ hue_saturation_symbol (const guint8 *bgr)
     return 0;
 
   /* The hue, in sixths of the circle times the spread. */
-  int hue = high == red ? green - blue : high == green ? 2 * spread + blue - red : 4 * spread + red - green;
+  int hue = high == red ? green - blue
+      : high == green   ? 2 * spread + blue - red
+                        : 4 * spread + red - green;
   int hue_bin = (hue + 6 * spread) * BINS / (6 * spread) % BINS;
   return (guint8) (hue_bin * BINS + MIN (spread * BINS / high, BINS - 1));
 }
@@ -48,7 +51,8 @@ hue_saturation_symbol (const guint8 *bgr)
 void
 fc_hue_saturation_feature (const FcPicture *sample, guint8 *symbols)
 {
-  g_autoptr (FcPicture) face = crop_face (sample, FC_HUE_SATURATION_SIDE_PX, FC_HUE_SATURATION_SIDE_PX);
+  g_autoptr (FcPicture) face =
+      crop_face (sample, FC_HUE_SATURATION_SIDE_PX, FC_HUE_SATURATION_SIDE_PX);
   for (int i = 0; i < FC_HUE_SATURATION_PIXELS; i++)
     symbols[i] = hue_saturation_symbol (face->pixels + (gsize) i * 3);
 }

@@ -5,6 +5,9 @@
 
 #include <string.h>
 
+/* Each row costs a trip to memory, which a further sample in the same row does not. */
+#define SPREAD_ROWS 2
+
 /* How the output runs along one axis of the buffer. */
 typedef struct {
   double start, step; /* in buffer pixels: where output pixel 0 begins, and its size */
@@ -38,17 +41,17 @@ axis_new (double start, double length, int n_pixels, double low, double extent)
   return axis;
 }
 
-/* Enlarging is bilinear, and shrinking averages by area. Past three to one the taps are spread
- * evenly, which keeps the cost in step with the output, not the input. Chroma that is shrunk
+/* Enlarging is bilinear, and shrinking averages by area. Past three to one, @n_spread taps are
+ * spread evenly, which keeps the cost in step with the output, not the input. Chroma that is shrunk
  * takes the nearest sample: it is already smooth. */
 static Taps
-taps_new (const Axis *axis, int shift, int n_samples, gboolean is_chroma)
+taps_new (const Axis *axis, int shift, int n_samples, gboolean is_chroma, int n_spread)
 {
   double step = axis->step / (1 << shift), width = MAX (step, 1);
   int last = MIN ((int) ceil (axis->high / (1 << shift)), n_samples) - 1;
   int first = MIN ((int) axis->low >> shift, last), count = axis->count;
   gboolean spread = step > FC_MAX_TAPS - 1 || (is_chroma && step >= 1);
-  int n_taps = !spread ? (int) ceil (width) + 1 : is_chroma && step < 4 ? 1 : FC_MAX_TAPS;
+  int n_taps = !spread ? (int) ceil (width) + 1 : is_chroma ? 1 : n_spread;
   Taps taps = { 1, g_new (gint32, (gsize) 2 * n_taps * count), NULL };
   taps.weights = taps.offsets + (gsize) n_taps * count;
 
@@ -77,8 +80,8 @@ channel_new (const FcImage *image, int component, const Axis *x, const Axis *y)
   gboolean is_chroma = component > 0 && image->format.colours == FC_COLOURS_YUV;
   Channel channel = {
     .source = source,
-    .across = taps_new (x, source->x_shift, G_MAXINT, is_chroma),
-    .down = taps_new (y, source->y_shift, source->rows, is_chroma),
+    .across = taps_new (x, source->x_shift, G_MAXINT, is_chroma, FC_MAX_TAPS),
+    .down = taps_new (y, source->y_shift, source->rows, is_chroma, SPREAD_ROWS),
     .spacing = image->format.packing == FC_PACKING_V210 ? 1
         : image->format.packing == FC_PACKING_WORDS     ? source->step_bytes / 2
                                                         : source->step_bytes,
@@ -89,7 +92,8 @@ channel_new (const FcImage *image, int component, const Axis *x, const Axis *y)
   channel.first_sample = channel.across.offsets[0];
   channel.n_samples = channel.across.offsets[n_entries - 1] - channel.first_sample + 1;
   for (int i = 0; i < n_entries; i++)
-    channel.across.offsets[i] = (channel.across.offsets[i] - channel.first_sample) * channel.spacing;
+    channel.across.offsets[i] =
+        (channel.across.offsets[i] - channel.first_sample) * channel.spacing;
   return channel;
 }
 
@@ -180,7 +184,8 @@ resample_rows (const FcImage *image, const Axis *x, const Axis *y, guint8 *pixel
   g_autofree guint8 *turned = place.x_step == 3 ? NULL : g_new (guint8, (gsize) x->count * 3);
 
   for (int row = 0; row < y->count; row++) {
-    guint8 *target = pixels + place.origin + (y->first + row) * place.y_step + x->first * place.x_step;
+    guint8 *target =
+        pixels + place.origin + (y->first + row) * place.y_step + x->first * place.x_step;
     guint8 *bgr = turned ? turned : target;
     for (int c = 0; c < n_channels; c++)
       channel_fill_row (&channels[c], image, c, x, y, row, line);

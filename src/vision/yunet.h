@@ -9,4 +9,5 @@
 #define FC_YUNET_CELL_PX 32
 
 /* Appends an FcDetection, in @picture's pixels, for each cell that fires: many for each face. */
-gboolean fc_yunet_detect (FcNetwork *network, const FcPicture *picture, GArray *found, GError **error);
+gboolean fc_yunet_detect (
+    FcNetwork *network, const FcPicture *picture, GArray *found, GError **error);
