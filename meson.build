@@ -67,4 +67,8 @@ includes = include_directories('.', 'src')
 subdir('src')
 subdir('gst/facecluster')
 subdir('plugin')
-#subdir('tools')
+foreach folder : ['tools', 'tests', 'bench']
+  if fs.exists(folder / 'meson.build')
+    subdir(folder)
+  endif
+endforeach
