@@ -1,8 +1,8 @@
 #include "ingest/recorder.h"
 
 #include "base/order.h"
+#include "ingest/retention.h"
 #include "report/reports.h"
-#include "store/erase.h"
 
 /* About 15 MB of samples. It takes a crowd leaving at one cut without holding up the frames. */
 #define MAX_QUEUED_JOBS 256
@@ -67,12 +67,25 @@ do_job (FcRecorder *recorder, const Job *job, GError **error)
   return TRUE;
 }
 
+/* Snapshots go by the programme, but faces must expire when the signal is lost too. */
+static void
+wait_for_change (FcRecorder *recorder)
+{
+  const FcRunParams *params = &recorder->params;
+
+  if (params->retention == 0 || !recorder->snapshots)
+    g_cond_wait (&recorder->changed, &recorder->lock);
+  else if (!g_cond_wait_until (&recorder->changed, &recorder->lock,
+               g_get_monotonic_time () + (params->snapshot_interval + PROGRESS_INTERVAL) / 1000))
+    fc_snapshots_request (recorder->snapshots, erase_before (recorder, g_get_real_time ()));
+}
+
 static Job *
 next_job (FcRecorder *recorder)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&recorder->lock);
   while (recorder->jobs.length == 0 && !recorder->is_stopping)
-    g_cond_wait (&recorder->changed, &recorder->lock);
+    wait_for_change (recorder);
   g_cond_broadcast (&recorder->changed);
   return g_queue_pop_head (&recorder->jobs);
 }
@@ -217,7 +230,7 @@ fc_recorder_finish (FcRecorder *recorder, FcRunState state, gboolean *is_kept, G
   stop_threads (recorder);
   g_autoptr (GRecMutexLocker) locker = fc_store_lock_updates (recorder->store);
   return check_failure (recorder, error) &&
-      (!limit || fc_store_erase_before (recorder->store, limit, error)) &&
+      (!limit || fc_retention_apply (recorder->store, limit, error)) &&
       fc_run_finish (recorder->store, recorder->run, state, is_kept, error);
 }
 

@@ -1,5 +1,6 @@
 #include "ingest/snapshots.h"
 
+#include "ingest/retention.h"
 #include "report/reports.h"
 #include "store/erase.h"
 
@@ -34,7 +35,7 @@ take_snapshot (FcSnapshots *snapshots, gint64 erase_before)
   FcGallery *gallery = NULL;
   guint last_person = fc_store_last_person (store);
 
-  if (!erase_before || fc_store_erase_before (store, erase_before, &error))
+  if (!erase_before || fc_retention_apply (store, erase_before, &error))
     cast = fc_cast_update (store, snapshots->settings, &gallery, &error);
   if (gallery)
     fc_intake_offer_gallery (snapshots->intake, gallery, last_person);

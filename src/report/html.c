@@ -17,7 +17,7 @@
 typedef struct {
   const FcCast *cast;
   FcStore *store;
-  float max_fit; /* of a track that gets a thumbnail */
+  float max_certainty; /* of a track that gets a thumbnail */
 } Page;
 
 static void
@@ -70,6 +70,13 @@ appearance_to_json (const Page *page, const FcAppearance *appearance)
   return array;
 }
 
+/* Low for a track that is worth checking. Unknown ones are many, and mostly too poor to tell. */
+static float
+certainty (const FcEntry *entry)
+{
+  return entry->person ? entry->fit : 1 - entry->quality;
+}
+
 static JsonArray *
 track_to_json (const Page *page, const FcEntry *entry)
 {
@@ -78,7 +85,7 @@ track_to_json (const Page *page, const FcEntry *entry)
     lrintf (100 * entry->fit) };
   JsonArray *array = integers (values, G_N_ELEMENTS (values));
 
-  if (entry->fit <= page->max_fit) {
+  if (certainty (entry) <= page->max_certainty) {
     JsonObject *extra = json_object_new ();
     set_picture (extra, page, entry, FALSE);
     json_array_add_object_element (array, extra);
@@ -175,15 +182,15 @@ correction_to_json (const Page *page, const FcCorrection *correction)
 }
 
 static float
-thumbnail_fit_limit (const FcCatalogue *catalogue)
+thumbnail_limit (const FcCatalogue *catalogue)
 {
   guint count = catalogue->tracks->len;
   if (count <= MAX_THUMBNAILS)
     return INFINITY;
-  g_autofree float *fits = g_new (float, count);
+  g_autofree float *certainties = g_new (float, count);
   for (guint i = 0; i < count; i++)
-    fits[i] = fc_catalogue_track (catalogue, i)->fit;
-  return nextafterf (fc_quantile (fits, count, (double) MAX_THUMBNAILS / count), -INFINITY);
+    certainties[i] = certainty (fc_catalogue_track (catalogue, i));
+  return nextafterf (fc_quantile (certainties, count, (double) MAX_THUMBNAILS / count), -INFINITY);
 }
 
 static JsonObject *
@@ -223,7 +230,6 @@ fc_write_html (FcOutput *output, const FcCast *cast, FcStore *store)
 {
   GString *html = fc_output_begin (output, "index.html");
   g_autoptr (GString) data = g_string_new (NULL);
-
   static gsize is_registered;
 
   if (g_once_init_enter (&is_registered)) {
@@ -233,7 +239,7 @@ fc_write_html (FcOutput *output, const FcCast *cast, FcStore *store)
   append_resource (html, "page.html", "<style>\n");
   append_resource (html, "page.css", "</style>\n<script type=\"application/json\" id=\"data\">");
   fc_json_append (
-      data, page_to_json (&(Page){ cast, store, thumbnail_fit_limit (cast->catalogue) }), FALSE);
+      data, page_to_json (&(Page){ cast, store, thumbnail_limit (cast->catalogue) }), FALSE);
   /* Only a "<" can end the script element, and JSON has it only inside strings. */
   for (const char *at = data->str; *at; fc_output_drain (output)) {
     gsize length = strcspn (at, "<");

@@ -27,13 +27,39 @@ fc_json_add_array (JsonObject *object, const char *name)
   return array;
 }
 
+/* JSON-GLib prints 17 digits, so that 1.234 comes out as 1.2339999999999999. Outside strings a
+ * point can only be a number's. */
+static void
+append_with_short_numbers (GString *text, const char *json)
+{
+  const char *pending = json;
+  gboolean in_string = FALSE;
+
+  for (const char *at = json; *at; at++) {
+    if (*at == '\\') {
+      at++;
+    } else if (*at == '"') {
+      in_string = !in_string;
+    } else if (*at == '.' && !in_string) {
+      char number[G_ASCII_DTOSTR_BUF_SIZE], *end;
+      while (g_ascii_isdigit (at[-1]))
+        at--;
+      g_ascii_formatd (number, sizeof number, "%.15g", g_ascii_strtod (at, &end));
+      g_string_append (g_string_append_len (text, pending, at - pending), number);
+      pending = end;
+      at = end - 1;
+    }
+  }
+  g_string_append (text, pending);
+}
+
 void
 fc_json_append (GString *text, JsonObject *object, gboolean pretty)
 {
   g_autoptr (JsonNode) root = json_node_new (JSON_NODE_OBJECT);
   json_node_take_object (root, object);
   g_autofree char *serialised = json_to_string (root, pretty);
-  g_string_append (text, serialised);
+  append_with_short_numbers (text, serialised);
 }
 
 char *

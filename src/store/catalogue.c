@@ -19,8 +19,8 @@ load_marks (FcDatabase *db, gint64 run)
 {
   GArray *marks = fc_array_new (FcClockMark);
   sqlite3_stmt *rows = fc_db_query (db,
-      "SELECT frame, time, timecode, timecode_rate, drop_frame, wall_clock FROM clocks WHERE run = "
-      "? ORDER BY frame",
+      "SELECT frame, time, timecode, timecode_rate, drop_frame, wall_clock FROM clocks"
+      " WHERE run = ? ORDER BY frame",
       "i", run);
 
   while (fc_db_next (db, rows)) {
@@ -44,10 +44,9 @@ static void
 load_tracks (FcCatalogue *catalogue, FcDatabase *db, gint64 run)
 {
   sqlite3_stmt *rows = fc_db_query (db,
-      "SELECT id, number, first_frame, last_frame, start, end, width, height, is_stereo, "
-      "middle_time, middle_x,"
-      " middle_y, least_disparity, greatest_disparity, quality, person FROM tracks WHERE run = ?"
-      " ORDER BY first_frame, number",
+      "SELECT id, number, first_frame, last_frame, start, end, width, height, is_stereo,"
+      " middle_time, middle_x, middle_y, least_disparity, greatest_disparity, quality, person,"
+      " middle_size, seen_at FROM tracks WHERE run = ? ORDER BY first_frame, number",
       "i", run);
 
   while (catalogue->tracks->len <= FC_MAX_TRACKS && fc_db_next (db, rows)) {
@@ -68,6 +67,8 @@ load_tracks (FcCatalogue *catalogue, FcDatabase *db, gint64 run)
       .greatest_disparity = column_float (rows, 13),
       .quality = column_float (rows, 14),
       .person = sqlite3_column_int (rows, 15),
+      .size_px = column_float (rows, 16),
+      .seen_at = sqlite3_column_int64 (rows, 17),
       .fit = 1,
     };
     g_array_append_val (catalogue->tracks, entry);
@@ -82,10 +83,9 @@ fc_catalogue_load (FcStore *store, GError **error)
 {
   g_autoptr (FcCatalogue) catalogue = g_new (FcCatalogue, 1);
   sqlite3_stmt *rows = fc_db_query (store->db,
-      "SELECT source, run.id, name, path, detector, state, is_live, links, rate_numerator, "
-      "rate_denominator,"
-      " frames, duration FROM current_runs AS run JOIN sources ON sources.id = source ORDER BY "
-      "source",
+      "SELECT source, run.id, name, path, detector, state, is_live, links, rate_numerator,"
+      " rate_denominator, frames, duration FROM current_runs AS run"
+      " JOIN sources ON sources.id = source ORDER BY source",
       "");
 
   *catalogue = (FcCatalogue){ fc_array_new (FcSource), fc_array_new (FcEntry),

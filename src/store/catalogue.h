@@ -23,10 +23,12 @@ typedef struct {
   gint64 number; /* what users know it by; see fc_catalogue_number_tracks() */
   gint64 first_frame, last_frame;
   FcTime start, end;
+  gint64 seen_at; /* wall-clock microseconds */
   int width, height;
   gboolean is_stereo;
   FcTime middle_time; /* one of its faces, for corrections to point at */
   FcPoint middle;
+  float size_px;                             /* of that face */
   float least_disparity, greatest_disparity; /* NaN if it was never seen in both views */
   float quality;
   guint person; /* 0 for none */

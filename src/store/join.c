@@ -6,11 +6,9 @@
 static const char *const copy_statements[] = {
   "INSERT INTO clocks SELECT ?2, frame, time, timecode, timecode_rate, drop_frame, wall_clock"
   " FROM other.clocks WHERE run = ?1 AND ?3 >= 0",
-  "INSERT INTO tracks SELECT id + ?3, ?2, number, first_frame, last_frame, start, end, seen_at, "
-  "width,"
-  " height, is_stereo, middle_time, middle_x, middle_y, middle_size, least_disparity, "
-  "greatest_disparity,"
-  " quality, 0 FROM other.tracks WHERE run = ?1",
+  "INSERT INTO tracks SELECT id + ?3, ?2, number, first_frame, last_frame, start, end, seen_at,"
+  " width, height, is_stereo, middle_time, middle_x, middle_y, middle_size, least_disparity,"
+  " greatest_disparity, quality, 0 FROM other.tracks WHERE run = ?1",
 #define OF_RUN " WHERE track IN (SELECT id FROM other.tracks WHERE run = ?1)"
   "INSERT INTO faces SELECT track + ?3, packed FROM other.faces" OF_RUN,
   "INSERT INTO portraits SELECT track + ?3, jpeg FROM other.portraits" OF_RUN,
@@ -29,10 +27,9 @@ copy_run (FcDatabase *db, gint64 their_run, gint64 source, gint64 shift)
     return;
   fc_db_run (db, "DELETE FROM runs WHERE source = ?", "i", source);
   gint64 run = fc_db_run (db,
-      "INSERT INTO runs SELECT NULL, ?, state, is_live, file_size, file_time, settings, detector, "
-      "links,"
-      " rate_numerator, rate_denominator, frames, duration FROM other.runs WHERE id = ? RETURNING "
-      "id",
+      "INSERT INTO runs SELECT NULL, ?, state, is_live, file_size, file_time, settings, detector,"
+      " links, rate_numerator, rate_denominator, frames, duration FROM other.runs WHERE id = ?"
+      " RETURNING id",
       "ii", source, their_run);
   for (gsize i = 0; i < G_N_ELEMENTS (copy_statements); i++)
     fc_db_run (db, copy_statements[i], "iii", their_run, run, shift);

@@ -157,8 +157,8 @@ fc_run_finish (FcStore *store, gint64 run, FcRunState state, gboolean *is_kept, 
   if (*is_kept && earlier)
     fc_db_run (db,
         "UPDATE tracks AS new SET person = coalesce ((SELECT person FROM"
-        " (SELECT person, abs (old.middle_x - new.middle_x) + abs (old.middle_y - new.middle_y) AS "
-        "distance"
+        " (SELECT person, abs (old.middle_x - new.middle_x)"
+        "  + abs (old.middle_y - new.middle_y) AS distance"
         "  FROM tracks AS old WHERE old.run = ?1 AND old.end > new.middle_time"
         "  AND old.start BETWEEN new.middle_time - ?3 AND new.middle_time)"
         " WHERE distance < 2 * new.middle_size ORDER BY distance LIMIT 1), 0) WHERE run = ?2",

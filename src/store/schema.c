@@ -22,8 +22,8 @@ static const char tables[] =
     " frames INTEGER NOT NULL DEFAULT 0, duration INTEGER NOT NULL DEFAULT 0);"
     "CREATE INDEX runs_by_source ON runs (source);"
     "CREATE VIEW current_runs AS SELECT * FROM runs AS run WHERE id ="
-    " (SELECT id FROM runs WHERE source = run.source ORDER BY state DESC, frames DESC, id DESC "
-    "LIMIT 1);"
+    " (SELECT id FROM runs WHERE source = run.source"
+    " ORDER BY state DESC, frames DESC, id DESC LIMIT 1);"
 
     "CREATE TABLE clocks (run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,"
     " frame INTEGER NOT NULL, time INTEGER NOT NULL, timecode INTEGER, timecode_rate INTEGER,"
@@ -52,11 +52,7 @@ static const char tables[] =
     "CREATE TABLE links (track INTEGER NOT NULL REFERENCES tracks ON DELETE CASCADE,"
     " other INTEGER NOT NULL REFERENCES tracks ON DELETE CASCADE, kind INTEGER NOT NULL,"
     " seconds REAL NOT NULL, PRIMARY KEY (track, other, kind)) WITHOUT ROWID;"
-    "CREATE INDEX links_by_other ON links (other);"
-
-    "PRAGMA application_id = " G_STRINGIFY (APPLICATION_ID) ";"
-                                                            "PRAGMA user_version = " G_STRINGIFY (
-                                                                FC_STORE_FORMAT) ";";
+    "CREATE INDEX links_by_other ON links (other);";
 
 gboolean
 fc_schema_check (FcDatabase *db, const char *path, gboolean *is_empty, GError **error)
@@ -81,5 +77,7 @@ fc_schema_create (FcDatabase *db, GError **error)
 {
   fc_db_begin_write (db);
   fc_db_script (db, tables);
+  fc_db_script (db, "PRAGMA application_id = " G_STRINGIFY (APPLICATION_ID));
+  fc_db_script (db, "PRAGMA user_version = " G_STRINGIFY (FC_STORE_FORMAT));
   return fc_db_commit (db, error);
 }

@@ -30,7 +30,9 @@ function dropCorrections(isOutdated) {
 }
 
 function rename(person, name) {
+  const namesake = cast.people.find((other) => other !== person && name && other.name === name);
   dropCorrections((row) => row.action === "name" && personAt(row.face) === person);
+  if (namesake) return merge(person, namesake); // one name is one person
   person.name = name || null;
   if (name) cast.corrections.push({ action: "name", face: anchorOf(bestTrack(person)), name });
 }

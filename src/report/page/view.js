@@ -4,6 +4,8 @@ const PAGE_OF_PEOPLE = 60;
 const PAGE_OF_TRACKS = 136;
 const PAGE_OF_APPEARANCES = 48;
 const DOUBTFUL_FIT = 45;
+const LEADS = 12; // at most; the others get small cards, so that the timeline stays in sight
+const LEAD_SHARE = 0.025; // of all screen time
 
 const byId = (id) => document.getElementById(id);
 const count = (n, one, many = `${one}s`) => `${n.toLocaleString("en")} ${n === 1 ? one : many}`;
@@ -33,6 +35,7 @@ function clock(ms) {
 
 function screenTime(person) {
   if (person.tracks.every(isPhoto)) return count(person.tracks.length, "photo");
+  if (person.time === 0) return count(person.tracks.length, "track"); // a new person, until the cast is next clustered
   return person.time < 60000 ? `${(person.time / 1000).toFixed(1)} s` : clock(person.time);
 }
 
@@ -106,8 +109,14 @@ function details(person) {
   const facts = [screenTime(person), count(person.appearances.length, "appearance")];
   if (person.far !== null) facts.push(`depth: disparity ${person.far.toFixed(0)} to ${person.near.toFixed(0)} px`);
   if (isUnknown) facts.push("too small, blurred or turned away to tell");
+  // Redrawing all would take away the element that the user has just clicked or tabbed to.
+  const onchange = () => {
+    rename(person, name.value.trim().normalize());
+    name.placeholder = labelOf(person);
+    (cast.people.includes(person) ? renderOverview : render)();
+  };
   const name = make("input", { value: person.name ?? "", placeholder: labelOf(person), title: "Type a name", ariaLabel: "Name",
-    maxLength: 250, disabled: isUnknown, onchange: () => { rename(person, name.value.trim()); render(); } });
+    maxLength: 250, disabled: isUnknown, onchange });
   const mergeButton = !isUnknown && cast.people.length > 1 && make("button", { className: "merge",
     onclick: () => choosePerson(`${labelOf(person)} is the same person as`, person, (into) => merge(person, into)) }, "Same as…");
   const pictured = [...person.tracks.filter((track) => track.picture), ...person.tracks.filter((track) => !track.picture)];
@@ -154,23 +163,33 @@ function axis() {
   return make("div", { className: "lane" }, make("span"), make("div", { className: "axis" }, ...marks.slice(0, 500).map(tick)));
 }
 
-function render() {
+const more = () => peopleShown < cast.people.length ? [make("button", { className: "more",
+  onclick: () => { peopleShown *= 3; render(); } }, count(cast.people.length - peopleShown, "more person", "more people"))] : [];
+
+function renderOverview() {
   const shown = cast.people.slice(0, peopleShown);
-  const more = () => shown.length < cast.people.length ? [make("button", { className: "more",
-    onclick: () => { peopleShown *= 3; render(); } }, `${count(cast.people.length - shown.length, "more person", "more people")}`)] : [];
   const onTimeline = shown.filter((person) => person.appearances.some((appearance) => !isPhoto(appearance)));
   const photos = cast.sources.length - videos.length;
 
   byId("summary").textContent = [count(cast.people.length, "person", "people"), count(ownerOf.size, "track"),
     videos.length && `${clock(totalTime)} of video`, photos && count(photos, "photo")].filter(Boolean).join(" · ");
-  byId("sheet").replaceChildren(...shown.map((person) => card(person, () => person.element.scrollIntoView())), ...more());
+  const allTime = cast.people.reduce((sum, person) => sum + person.time, 0);
+  const isLead = (person, rank) => shown.length <= LEADS || !totalTime || (rank < LEADS && person.time >= LEAD_SHARE * allTime);
+  const cards = (people) => people.map((person) => card(person, () => person.element.scrollIntoView()));
+  byId("sheet").replaceChildren(...cards(shown.filter(isLead)));
+  byId("extras").replaceChildren(...cards(shown.filter((person, rank) => !isLead(person, rank))), ...more());
   if (shown.length === 0) byId("sheet").append("Nobody was found.");
   byId("timeline-section").hidden = onTimeline.length === 0;
   byId("timeline").replaceChildren(axis(), ...onTimeline.map(lane));
-  byId("details").replaceChildren(...shown.map(details), ...more(), ...(cast.unknown.tracks.length ? [details(cast.unknown)] : []));
-  byId("details").parentElement.hidden = ownerOf.size === 0;
   byId("changes").hidden = unsavedChanges === 0;
   byId("change-count").textContent = count(unsavedChanges, "change");
+}
+
+function render() {
+  renderOverview();
+  byId("details").replaceChildren(...cast.people.slice(0, peopleShown).map(details), ...more(),
+    ...(cast.unknown.tracks.length ? [details(cast.unknown)] : []));
+  byId("details").parentElement.hidden = ownerOf.size === 0;
 }
 
 document.title = byId("title").textContent =

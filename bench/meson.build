@@ -1,0 +1,1 @@
+executable('day-feed', 'day-feed.c', dependencies: core, build_rpath: build_rpath)
