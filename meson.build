@@ -3,6 +3,7 @@ project('gst-facecluster', 'c', 'cpp',
   license: 'LGPL-2.1-or-later',
   meson_version: '>= 1.0',
   default_options: [
+    'prefix=/usr', # GStreamer, Python and the linker do not all look in /usr/local
     'c_std=c11', 'cpp_std=c++17', 'buildtype=release', 'debug=true', 'warning_level=2',
   ],
 )
@@ -34,7 +35,8 @@ foreach module : ['core', 'imgproc', 'objdetect']
 endforeach
 
 private_libdir = get_option('prefix') / get_option('libdir') / 'facecluster'
-private_rpath = ''
+private_rpath = get_option('prefix') / get_option('libdir')
+build_rpath = ''
 openvino = dependency('', required: false)
 if get_option('openvino').allowed()
   wheel = get_option('openvino_dir')
@@ -47,11 +49,17 @@ if get_option('openvino').allowed()
     library = run_command('sh', '-c', 'printf %s "$1"/libs/libopenvino_c.so.*', 'sh', wheel,
       check: true).stdout()
     openvino = declare_dependency(compile_args: ['-isystem', wheel / 'include'], link_args: library)
-    private_rpath = private_libdir
-    install_subdir(wheel / 'libs', install_dir: private_libdir, strip_directory: true)
+    build_rpath = wheel / 'libs'
+    private_rpath = private_libdir + ':' + private_rpath
+
+    # The wheel also has readers for the formats of other frameworks, which we never load.
+    unused = run_command('find', wheel / 'libs', '(', '-name', '*_frontend.so*',
+      '!', '-name', '*_ir_*', '!', '-name', '*_onnx_*', '-o', '-name', '*_proxy.so*',
+      '-o', '-name', '*.pc', ')', '-printf', '%P ', check: true).stdout().split()
+    install_subdir(wheel / 'libs', install_dir: private_libdir, strip_directory: true,
+      exclude_files: unused)
   endif
 endif
-build_rpath = private_rpath == '' ? '' : get_option('openvino_dir') / 'libs'
 
 config = configuration_data()
 config.set_quoted('PACKAGE', meson.project_name())
@@ -67,8 +75,13 @@ includes = include_directories('.', 'src')
 subdir('src')
 subdir('gst/facecluster')
 subdir('plugin')
+subdir('examples')
 foreach folder : ['tools', 'tests', 'bench']
   if fs.exists(folder / 'meson.build')
     subdir(folder)
   endif
 endforeach
+
+install_man('tools/data/facecluster.1')
+install_data('tools/data/facecluster.bash', rename: 'facecluster',
+  install_dir: get_option('datadir') / 'bash-completion' / 'completions')

@@ -1,0 +1,1 @@
+executable('list-faces', 'list-faces.c', dependencies: public)

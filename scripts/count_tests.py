@@ -1,0 +1,31 @@
+"""Sum up JUnit reports in one line. A report that is missing counts as a failure.
+
+usage: count_tests.py REPORT.xml...
+"""
+
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from xml.etree import ElementTree
+
+
+def outcomes(report: str) -> Iterator[str]:
+    try:
+        cases = ElementTree.parse(report).iter("testcase")
+    except (OSError, ElementTree.ParseError) as error:
+        print(f"The tests left no report in {report}: {error}", file=sys.stderr)
+        yield "failed"
+        return
+    for case in cases:
+        marks = {child.tag for child in case}
+        if marks & {"failure", "error"}:
+            yield "failed"
+        else:
+            yield "skipped" if "skipped" in marks else "passed"
+
+
+if __name__ == "__main__":
+    count = Counter(outcome for report in sys.argv[1:] for outcome in outcomes(report))
+    skipped = f", {count['skipped']} skipped" if count["skipped"] else ""
+    print(f"{count['passed']} passed, {count['failed']} failed{skipped}")
+    sys.exit(count["failed"] > 0)
