@@ -81,6 +81,10 @@ foreach folder : ['tools', 'tests', 'bench']
     subdir(folder)
   endif
 endforeach
+if analytics.found() and get_option('tests').allowed()
+  test('analytics', executable('test-analytics', 'tests/analytics.c', dependencies: [gst, public, analytics]),
+    depends: plugin, env: {'GST_PLUGIN_PATH': meson.project_build_root() / 'plugin'})
+endif
 
 install_man('tools/data/facecluster.1')
 install_data('tools/data/facecluster.bash', rename: 'facecluster',
