@@ -51,3 +51,6 @@ void fc_command_start_gstreamer (void);
 /* From now on SIGINT and SIGTERM only make fc_command_is_interrupted() true. A second one kills. */
 void fc_command_catch_signals (void);
 gboolean fc_command_is_interrupted (void);
+
+/* For --help. The caller frees it. */
+char *fc_command_list_verbs (void);

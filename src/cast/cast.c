@@ -74,7 +74,8 @@ fc_cast_free (FcCast *cast)
 static float
 merit (const FcEntry *entry)
 {
-  return entry->quality * MAX (entry->fit, 0.01F) * powf (MAX (fc_entry_seconds (entry), 0), 0.1F);
+  return entry->quality * sqrtf (MIN (entry->size_px, 140) / 140) * MAX (entry->fit, 0.01F) *
+      powf (MAX (fc_entry_seconds (entry), 0), 0.1F);
 }
 
 static void
