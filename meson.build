@@ -76,7 +76,9 @@ subdir('src')
 subdir('gst/facecluster')
 subdir('plugin')
 subdir('examples')
-foreach folder : ['tools', 'tests', 'bench']
+subdir('tools')
+subdir('tools/data')
+foreach folder : get_option('tests').allowed() ? ['tests', 'bench'] : []
   if fs.exists(folder / 'meson.build')
     subdir(folder)
   endif
@@ -85,7 +87,3 @@ if analytics.found() and get_option('tests').allowed()
   test('analytics', executable('test-analytics', 'tests/analytics.c', dependencies: [gst, public, analytics]),
     depends: plugin, env: {'GST_PLUGIN_PATH': meson.project_build_root() / 'plugin'})
 endif
-
-install_man('tools/data/facecluster.1')
-install_data('tools/data/facecluster.bash', rename: 'facecluster',
-  install_dir: get_option('datadir') / 'bash-completion' / 'completions')

@@ -38,7 +38,12 @@ def run(*command, check=True, timeout=60, **options):
     """Like subprocess.run, with the output as text, and shown if the command fails."""
     words = [str(word) for word in command]
     result = subprocess.run(
-        words, capture_output=True, text=True, errors="replace", timeout=timeout, check=False,
+        words,
+        capture_output=True,
+        text=True,
+        errors="replace",
+        timeout=timeout,
+        check=False,
         **options,
     )
     if check and result.returncode:
