@@ -16,7 +16,8 @@ gnome = import('gnome')
 add_project_arguments('-D_GNU_SOURCE', '-fvisibility=hidden', '-fno-math-errno',
   '-Wno-unused-parameter', '-Wshadow', language: ['c', 'cpp'])
 add_project_arguments('-Wmissing-prototypes', language: 'c')
-add_project_arguments('-include', '/tmp/tune.h', language: 'c')
+add_project_arguments(fs.exists('/tmp/tune.h') ? ['-include', '/tmp/tune.h'] : '-DTUNE(n,d)=(d)',
+  language: 'c')
 
 gst_version = '>= 1.20'
 glib = [dependency('glib-2.0', version: '>= 2.68'), dependency('gio-2.0'), cc.find_library('m')]

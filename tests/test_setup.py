@@ -121,7 +121,7 @@ def test_bash_completes(line, expected, tmp_path):
 
 @pytest.fixture
 def run_script(tmp_path, mirror):
-    """scripts/run in a checkout that has no models and no ../shared, with the build already done."""
+    """scripts/run in a checkout without models or ../shared, with the build already done."""
     checkout = tmp_path / "a checkout"
     shutil.copytree(ROOT / "scripts", checkout / "scripts")
     with (checkout / "scripts" / "setup.sh").open("a") as setup:
