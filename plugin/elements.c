@@ -84,6 +84,22 @@ gst_face_reserve_buffers (GstQuery *query, guint count)
   }
 }
 
+GstClockTime
+gst_face_running_time (const GstSegment *segment, GstBuffer *buffer)
+{
+  return segment->format == GST_FORMAT_TIME
+      ? gst_segment_to_running_time (segment, GST_FORMAT_TIME, GST_BUFFER_PTS (buffer))
+      : GST_CLOCK_TIME_NONE;
+}
+
+gboolean
+gst_face_event_outlives_flush (GstEvent *event)
+{
+  GstEventType type = GST_EVENT_TYPE (event);
+  return GST_EVENT_IS_STICKY (event) && type != GST_EVENT_SEGMENT && type != GST_EVENT_EOS &&
+      type != GST_EVENT_STREAM_GROUP_DONE;
+}
+
 GstPad *
 gst_face_add_pad (gpointer element, const char *name)
 {

@@ -41,5 +41,11 @@ gboolean gst_face_upstream_is_live (GstPad *sinkpad);
 /* Tells upstream, in an allocation query, that @count more of its buffers are held. */
 void gst_face_reserve_buffers (GstQuery *query, guint count);
 
+/* GST_CLOCK_TIME_NONE if @buffer has none in @segment, whatever the segment's format. */
+GstClockTime gst_face_running_time (const GstSegment *segment, GstBuffer *buffer);
+
+/* Whether @event still holds after a flush, and so must get through though data does not. */
+gboolean gst_face_event_outlives_flush (GstEvent *event);
+
 /* Adds the always-present pad @name from the element's template. */
 GstPad *gst_face_add_pad (gpointer element, const char *name);

@@ -34,8 +34,9 @@ G_DECLARE_FINAL_TYPE (
 typedef struct {
   gboolean has_begun, has_failed, has_told_of_loss;
   gboolean is_live, was_seeked;
+  gboolean is_after_flush; /* which drops frames, and is no fault of the pipeline's */
   gint64 last_frame;
-  guint64 n_tracks;
+  guint64 n_tracks; /* that upstream has handed on, with any that were lost */
   FcTime first_time, end_time;
   FcClockMark mark;
 } Run;
@@ -58,12 +59,18 @@ G_DEFINE_TYPE (GstFaceClusterSink, gst_face_cluster_sink, GST_TYPE_BASE_SINK)
 GST_ELEMENT_REGISTER_DEFINE (
     faceclustersink, "faceclustersink", GST_RANK_NONE, gst_face_cluster_sink_get_type ())
 
+/* NULL if nothing is to be written. */
+static const char *
+location_of (const GstFaceClusterSink *self)
+{
+  return self->location && *self->location ? self->location : NULL;
+}
+
 static gboolean
 open_recorder (GstFaceClusterSink *self, GError **error)
 {
   self->run = (Run){ .last_frame = -1, .mark.frame = -1 };
-  self->recorder = fc_recorder_new (
-      self->location && *self->location ? self->location : NULL, &self->settings, error);
+  self->recorder = fc_recorder_new (location_of (self), &self->settings, error);
   return self->recorder != NULL;
 }
 
@@ -133,8 +140,7 @@ arrival_time (GstFaceClusterSink *self, GstBuffer *buffer)
   if (!self->run.is_live)
     return FC_NO_CLOCK;
   GstClockTime now = gst_element_get_current_running_time (GST_ELEMENT (self));
-  GstClockTime then = gst_segment_to_running_time (
-      &GST_BASE_SINK (self)->segment, GST_FORMAT_TIME, GST_BUFFER_PTS (buffer));
+  GstClockTime then = gst_face_running_time (&GST_BASE_SINK (self)->segment, buffer);
   return g_get_real_time () -
       (GST_CLOCK_TIME_IS_VALID (now) && GST_CLOCK_TIME_IS_VALID (then)
               ? GST_CLOCK_DIFF (then, now) / 1000
@@ -167,13 +173,15 @@ record_frame (GstFaceClusterSink *self, GstBuffer *buffer, const FcRecord *recor
   if (record->frame == run->last_frame) /* videorate or imagefreeze has repeated it */
     return TRUE;
   run->n_tracks += record->ended->len;
-  if (run->n_tracks < record->n_ended && !run->has_told_of_loss) {
+  if (run->n_tracks < record->n_ended && !run->has_told_of_loss && !run->is_after_flush) {
     run->has_told_of_loss = TRUE;
     GST_ELEMENT_WARNING (self, STREAM, FAILED,
         ("Frames were dropped after facedetect-track, and tracks with them. Put videorate or a "
          "leaky queue before it"),
         (NULL));
   }
+  run->n_tracks = record->n_ended;
+  run->is_after_flush = FALSE;
   run->last_frame = record->frame;
   run->end_time = MAX (run->end_time, record->time + record->duration);
 
@@ -209,7 +217,9 @@ check_whole (GstFaceClusterSink *self)
       length <= 0)
     return !run->was_seeked;
   const GstSegment *segment = &GST_BASE_SINK (self)->segment;
-  GstClockTime stop = gst_segment_to_stream_time (segment, GST_FORMAT_TIME, segment->stop);
+  GstClockTime stop = segment->format == GST_FORMAT_TIME
+      ? gst_segment_to_stream_time (segment, GST_FORMAT_TIME, segment->stop)
+      : GST_CLOCK_TIME_NONE;
   if (run->end_time < (FcTime) MIN (stop, (GstClockTime) length) - LENGTH_TOLERANCE (length))
     GST_ELEMENT_WARNING (self, STREAM, DECODE,
         ("The video ends at %.1f s of %.1f s: it is truncated, or was stopped. The cast is of the "
@@ -229,13 +239,13 @@ finish_run (GstFaceClusterSink *self, FcRunState state)
 
   if (fc_recorder_finish (recorder, state, &is_kept, &error) && self->cluster)
     cast = fc_recorder_publish (recorder, &error);
-  g_clear_pointer (
-      &recorder, fc_recorder_free); /* so that whoever hears of the result can write the cast */
+  /* Now, so that whoever hears of the result can write the cast. */
+  g_clear_pointer (&recorder, fc_recorder_free);
   if (!is_kept)
     GST_ELEMENT_WARNING (self, STREAM, FAILED,
         ("The cast has more of this source than this run saw, and keeps that"), (NULL));
   if (cast)
-    gst_face_post_result (cast, self->location && *self->location ? self->location : NULL, self);
+    gst_face_post_result (cast, location_of (self), self);
   return !error || gst_face_post_error (self, error) == GST_FLOW_OK;
 }
 
@@ -256,7 +266,8 @@ event (GstBaseSink *sink, GstEvent *event)
 {
   GstFaceClusterSink *self = GST_FACE_CLUSTER_SINK (sink);
 
-  self->run.was_seeked |= GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_STOP && self->run.has_begun;
+  if (GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_STOP && self->run.has_begun)
+    self->run.was_seeked = self->run.is_after_flush = TRUE;
   /* First, so that the result exists when the application sees EOS. */
   if (GST_EVENT_TYPE (event) == GST_EVENT_EOS && !finish_at_eos (self)) {
     gst_event_unref (event);

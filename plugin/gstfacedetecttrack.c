@@ -26,6 +26,9 @@
 #define LIVE_QUEUE_FRAMES 32
 /* Allowed, beyond the frames held, for the slowest look. */
 #define WORK_LATENCY (200 * GST_MSECOND)
+/* Upstream has stopped when it sends nothing for this long, or for this many frames if longer. */
+#define STARVED_AFTER (700 * FC_MILLISECOND)
+#define STARVED_AFTER_FRAMES 3
 
 G_DECLARE_FINAL_TYPE (GstFaceDetectTrack, gst_face_detect_track, GST, FACE_DETECT_TRACK, GstElement)
 
@@ -192,11 +195,15 @@ set_caps (GstFaceDetectTrack *self, GstCaps *caps)
 
   if (!gst_video_info_from_caps (&info, caps))
     return GST_FLOW_NOT_NEGOTIATED;
-  if (MAX (info.width, info.height) > FC_MAX_FRAME_SIDE_PX ||
-      info.interlace_mode == GST_VIDEO_INTERLACE_MODE_ALTERNATE) {
+  if (info.interlace_mode == GST_VIDEO_INTERLACE_MODE_ALTERNATE) {
     GST_ELEMENT_ERROR (self, STREAM, FORMAT,
-        ("The frames are %dx%d; the limit is %d a side, with both fields in one buffer", info.width,
-            info.height, FC_MAX_FRAME_SIDE_PX),
+        ("The fields come in separate buffers. Put deinterlace before facedetect-track"), (NULL));
+    return GST_FLOW_ERROR;
+  }
+  if (MAX (info.width, info.height) > FC_MAX_FRAME_SIDE_PX) {
+    GST_ELEMENT_ERROR (self, STREAM, FORMAT,
+        ("The frames are %dx%d; the limit is %d pixels a side", info.width, info.height,
+            FC_MAX_FRAME_SIDE_PX),
         (NULL));
     return GST_FLOW_ERROR;
   }
@@ -207,10 +214,11 @@ set_caps (GstFaceDetectTrack *self, GstCaps *caps)
   GstFlowReturn flow = drain (self, FALSE);
   self->info = info;
   self->is_live = gst_face_upstream_is_live (self->sinkpad);
-  gst_face_relay_set_capacity (self->relay, self->is_live ? LIVE_QUEUE_FRAMES : QUEUE_FRAMES);
   GST_OBJECT_LOCK (self);
   self->frame_duration = gst_face_nominal_duration (&info);
   GST_OBJECT_UNLOCK (self);
+  gst_face_relay_configure (self->relay, self->is_live ? LIVE_QUEUE_FRAMES : QUEUE_FRAMES,
+      MAX (STARVED_AFTER, self->is_live ? STARVED_AFTER_FRAMES * self->frame_duration : 0));
   if (self->is_live)
     gst_element_post_message (GST_ELEMENT (self), gst_message_new_latency (GST_OBJECT (self)));
   return flow;
@@ -257,7 +265,7 @@ handle_event (GstElement *element, GstEvent *event)
   GstFaceDetectTrack *self = GST_FACE_DETECT_TRACK (element);
   GstFlowReturn flow = note_event (self, event);
 
-  if (flow != GST_FLOW_OK)
+  if (flow != GST_FLOW_OK && !(flow == GST_FLOW_FLUSHING && gst_face_event_outlives_flush (event)))
     gst_event_unref (event);
   else if (self->held.length > 0)
     g_queue_push_tail (&((HeldFrame *) g_queue_peek_tail (&self->held))->events, event);
@@ -279,8 +287,9 @@ handle_query (GstElement *element, GstQuery *query)
     return result;
   if (gst_query_find_allocation_meta (query, GST_VIDEO_CROP_META_API_TYPE, &crop))
     gst_query_remove_nth_allocation_meta (query, crop);
+  /* A fixed pool must not run dry, so with no stated rate the fastest is allowed for. */
   gst_face_reserve_buffers (
-      query, fc_tracker_delay_frames (gst_face_nominal_duration (&self->info)) + 2);
+      query, fc_tracker_delay_frames (self->info.fps_n > 0 ? self->frame_duration : 1) + 2);
   return TRUE;
 }
 
@@ -295,9 +304,10 @@ handle_starved (GstElement *element)
   /* A live source has stopped: its last tracks must not wait for it to come back. */
   if (self->is_live)
     return drain (self, FALSE);
-  /* Behind a tee, another branch's queue is full, and waits for our sink to preroll. */
+  /* Behind a tee, another branch's queue is full, and waits for our sink to preroll: at the start,
+   * at a pause, or after a flushing seek, which leaves this element PLAYING. */
   GST_OBJECT_LOCK (self);
-  gboolean is_prerolling = !self->has_pushed && GST_STATE (self) != GST_STATE_PLAYING;
+  gboolean is_prerolling = !self->has_pushed || GST_STATE (self) != GST_STATE_PLAYING;
   GST_OBJECT_UNLOCK (self);
   if (is_prerolling && GST_BUFFER_PTS_IS_VALID (first->buffer))
     gst_pad_push_event (self->srcpad, gst_event_new_gap (GST_BUFFER_PTS (first->buffer), 0));
@@ -310,6 +320,10 @@ handle_flushed (GstElement *element)
   GstFaceDetectTrack *self = GST_FACE_DETECT_TRACK (element);
 
   fc_tracker_flush (self->tracker);
+  for (GList *held = self->held.head; held; held = held->next)
+    for (GList *event = ((HeldFrame *) held->data)->events.head; event; event = event->next)
+      if (gst_face_event_outlives_flush (event->data))
+        gst_pad_store_sticky_event (self->srcpad, event->data);
   g_queue_clear_full (&self->held, held_frame_free);
   gst_face_timeline_init (&self->timeline);
   self->has_pushed = FALSE;
@@ -361,7 +375,8 @@ change_state (GstElement *element, GstStateChange transition)
     return GST_STATE_CHANGE_FAILURE;
   GstStateChangeReturn result =
       GST_ELEMENT_CLASS (gst_face_detect_track_parent_class)->change_state (element, transition);
-  if (transition == GST_STATE_CHANGE_PAUSED_TO_READY) {
+  if (transition == GST_STATE_CHANGE_PAUSED_TO_READY ||
+      (transition == GST_STATE_CHANGE_READY_TO_PAUSED && result == GST_STATE_CHANGE_FAILURE)) {
     handle_flushed (element);
     g_clear_pointer (&self->tracker, fc_tracker_free);
   }

@@ -46,7 +46,9 @@ struct _GstStereoFaceMatch {
   View views[FC_N_VIEWS];
   GstFacePairing *pairing;
   FcTime frame_duration;
+  GstClockTime right_lag; /* how much more latency the right view has than the left */
   gboolean is_live, is_pushing, has_warned;
+  gboolean is_finished; /* all tracks have gone out */
   /* The latest left frame waits, since the last must carry the tracks of a longer right view. */
   GstBuffer *held;
   FcRecord *held_record;
@@ -62,9 +64,7 @@ GST_ELEMENT_REGISTER_DEFINE (
 static FcTime
 running_time (const View *view, GstBuffer *buffer, const FcRecord *record)
 {
-  GstClockTime time = view->segment.format == GST_FORMAT_TIME
-      ? gst_segment_to_running_time (&view->segment, GST_FORMAT_TIME, GST_BUFFER_PTS (buffer))
-      : GST_CLOCK_TIME_NONE;
+  GstClockTime time = gst_face_running_time (&view->segment, buffer);
   return time < G_MAXINT64 / 2 ? (FcTime) time : record->time;
 }
 
@@ -73,7 +73,8 @@ static void
 wait_for (GstStereoFaceMatch *self, View *other)
 {
   guint64 n_frames = other->n_frames;
-  gint64 patience = GST_TIME_AS_USECONDS (self->is_live ? LIVE_PATIENCE : FILE_PATIENCE);
+  gint64 patience =
+      GST_TIME_AS_USECONDS (self->is_live ? LIVE_PATIENCE + self->right_lag : FILE_PATIENCE);
 
   if (!g_cond_wait_until (&self->changed, &self->lock, g_get_monotonic_time () + patience))
     other->is_stalled = other->n_frames == n_frames && !self->is_pushing;
@@ -88,6 +89,18 @@ check_linked (GstStereoFaceMatch *self, const View *view)
       ("The pad \"%s\" is not linked: stereofacematch needs both views", GST_PAD_NAME (view->pad)),
       (NULL));
   return FALSE;
+}
+
+/* Without the lock. */
+static void
+warn_once (GstStereoFaceMatch *self)
+{
+  g_mutex_lock (&self->lock);
+  const char *mismatch = self->has_warned ? NULL : gst_face_pairing_mismatch (self->pairing);
+  self->has_warned |= mismatch != NULL;
+  g_mutex_unlock (&self->lock);
+  if (mismatch)
+    GST_ELEMENT_WARNING (self, STREAM, FORMAT, ("%s", mismatch), (NULL));
 }
 
 /* With the lock, which it lets go of meanwhile. */
@@ -107,12 +120,9 @@ push_held (GstStereoFaceMatch *self, gboolean is_end, GError **error)
   if (boxes)
     gst_face_private_set_boxes (buffer, record, boxes->width, boxes->height);
 
-  const char *mismatch = self->has_warned ? NULL : gst_face_pairing_mismatch (self->pairing);
-  self->has_warned |= mismatch != NULL;
   self->is_pushing = TRUE;
   g_mutex_unlock (&self->lock);
-  if (mismatch)
-    GST_ELEMENT_WARNING (self, STREAM, FORMAT, ("%s", mismatch), (NULL));
+  warn_once (self);
   GstFlowReturn flow = gst_pad_push (self->srcpad, g_steal_pointer (&buffer));
   g_mutex_lock (&self->lock);
   self->is_pushing = FALSE;
@@ -133,7 +143,7 @@ take_left (GstStereoFaceMatch *self, GstBuffer *buffer, const FcRecord *record, 
       (RIGHT->is_stale ||
           (!RIGHT->is_ended && !gst_face_pairing_has_reached (self->pairing, record, time)))) {
     /* A right view that is far behind must not wait for room while we wait for it. */
-    if (gst_face_pairing_n_waiting (self->pairing) >= MAX_WAITING_RECORDS &&
+    if (!RIGHT->is_stale && gst_face_pairing_n_waiting (self->pairing) >= MAX_WAITING_RECORDS &&
         !gst_face_pairing_skip_left (self->pairing, error))
       return GST_FLOW_ERROR;
     g_cond_broadcast (&self->changed);
@@ -153,6 +163,8 @@ take_right (GstStereoFaceMatch *self, GstBuffer *buffer, FcRecord *record, GErro
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
+  if (self->is_finished && !RIGHT->is_stale && !RIGHT->is_flushing)
+    return GST_FLOW_EOS;
   RIGHT->n_frames++;
   while (!RIGHT->is_flushing && !RIGHT->is_stale &&
       gst_face_pairing_n_waiting (self->pairing) >= MAX_WAITING_RECORDS) {
@@ -179,7 +191,10 @@ sink_chain (GstPad *pad, GstObject *parent, GstBuffer *given)
     return GST_FLOW_ERROR;
   GstFlowReturn flow = pad == LEFT->pad ? take_left (self, buffer, record, &error)
                                         : take_right (self, buffer, record, &error);
-  return error ? gst_face_post_error (self, error) : flow;
+  if (error)
+    return gst_face_post_error (self, error);
+  warn_once (self); /* here too, since a left view that has stopped pushes nothing */
+  return flow;
 }
 
 /* With the lock. The left view is over; the right may have more. */
@@ -189,8 +204,10 @@ finish (GstStereoFaceMatch *self, GError **error)
   RIGHT->is_stalled &= self->is_live;
   while (self->held && !LEFT->is_flushing && !RIGHT->is_ended && !RIGHT->is_stalled)
     wait_for (self, RIGHT);
-  if (!LEFT->is_flushing)
-    push_held (self, TRUE, error);
+  if (LEFT->is_flushing)
+    return;
+  self->is_finished = TRUE;
+  push_held (self, TRUE, error);
 }
 
 /* With the lock. */
@@ -203,6 +220,7 @@ note_event (GstStereoFaceMatch *self, View *view, GstEvent *event, GError **erro
       break;
     case GST_EVENT_FLUSH_STOP:
       *view = (View){ .pad = view->pad };
+      self->is_finished = FALSE;
       if (view == RIGHT) {
         gst_face_pairing_flush (self->pairing);
       } else {
@@ -212,8 +230,9 @@ note_event (GstStereoFaceMatch *self, View *view, GstEvent *event, GError **erro
       break;
     case GST_EVENT_SEGMENT:
       gst_event_copy_segment (event, &view->segment);
-      view->is_ended = FALSE;
+      view->is_ended = self->is_finished = FALSE;
       G_GNUC_FALLTHROUGH;
+    case GST_EVENT_STREAM_START:
     case GST_EVENT_CAPS:
     case GST_EVENT_SEGMENT_DONE:
       if (view == LEFT)
@@ -261,6 +280,8 @@ sink_query (GstPad *pad, GstObject *parent, GstQuery *query)
 {
   GstStereoFaceMatch *self = GST_STEREO_FACE_MATCH (parent);
 
+  if (pad == RIGHT->pad && GST_QUERY_TYPE (query) == GST_QUERY_DRAIN) /* no frame of it is held */
+    return TRUE;
   if (GST_QUERY_TYPE (query) != GST_QUERY_ALLOCATION)
     return gst_pad_query_default (pad, parent, query);
   if (pad == RIGHT->pad) {
@@ -273,11 +294,18 @@ sink_query (GstPad *pad, GstObject *parent, GstQuery *query)
 }
 
 static void
-set_stale (GstStereoFaceMatch *self, View *view, gboolean is_stale)
+set_right_stale (GstStereoFaceMatch *self, gboolean is_stale)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-  view->is_stale = is_stale;
+  RIGHT->is_stale = is_stale;
   g_cond_broadcast (&self->changed);
+}
+
+static gboolean
+is_right_stale (GstStereoFaceMatch *self)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  return RIGHT->is_stale;
 }
 
 static gboolean
@@ -291,10 +319,13 @@ src_event (GstPad *pad, GstObject *parent, GstEvent *event)
   gst_event_parse_seek (event, NULL, NULL, &flags, NULL, NULL, NULL, NULL);
   /* Until both have flushed, one view's new frames must not meet the other's old ones. The left
    * goes first, and waits. */
-  set_stale (self, RIGHT, (flags & GST_SEEK_FLAG_FLUSH) != 0);
+  gboolean is_flushing = (flags & GST_SEEK_FLAG_FLUSH) != 0;
+  set_right_stale (self, is_flushing);
   gboolean result = gst_pad_push_event (LEFT->pad, gst_event_ref (event));
-  if (!result || !gst_pad_push_event (RIGHT->pad, gst_event_ref (event)))
-    set_stale (self, RIGHT, FALSE);
+  /* Views from one source, behind a tee, have both moved already. */
+  gboolean has_moved = is_flushing && !is_right_stale (self);
+  if (!result || (!has_moved && !gst_pad_push_event (RIGHT->pad, gst_event_ref (event))))
+    set_right_stale (self, FALSE);
   gst_event_unref (event);
   return result;
 }
@@ -308,7 +339,14 @@ src_query (GstPad *pad, GstObject *parent, GstQuery *query)
     return gst_pad_peer_query (LEFT->pad, query);
   if (!gst_pad_query_default (pad, parent, query)) /* the greater of both views' */
     return FALSE;
+  g_autoptr (GstQuery) left_query = gst_query_new_latency ();
+  GstClockTime left_latency = GST_CLOCK_TIME_NONE, latency;
+  if (gst_pad_peer_query (LEFT->pad, left_query))
+    gst_query_parse_latency (left_query, NULL, &left_latency, NULL);
+  gst_query_parse_latency (query, NULL, &latency, NULL);
+
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  self->right_lag = latency - MIN (left_latency, latency);
   gst_face_add_latency (query, self->frame_duration + LIVE_PATIENCE);
   return TRUE;
 }
@@ -320,7 +358,7 @@ reset (GstStereoFaceMatch *self, gboolean is_running)
 
   for (int i = 0; i < FC_N_VIEWS; i++)
     self->views[i] = (View){ .pad = self->views[i].pad, .is_flushing = !is_running };
-  self->is_live = self->has_warned = FALSE;
+  self->is_live = self->has_warned = self->is_finished = FALSE;
   g_cond_broadcast (&self->changed);
 }
 

@@ -13,7 +13,11 @@ set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
   gpointer field = field_at (object, id);
 
   GST_OBJECT_LOCK (object);
-  if (G_VALUE_HOLDS_STRING (value)) {
+  if ((spec->flags & GST_PARAM_MUTABLE_READY) &&
+      MAX (GST_STATE (object), GST_STATE_NEXT (object)) > GST_STATE_READY) {
+    g_warning ("%s: \"%s\" can be changed only in the NULL or READY state",
+        GST_OBJECT_NAME (object), spec->name);
+  } else if (G_VALUE_HOLDS_STRING (value)) {
     g_free (*(char **) field);
     *(char **) field = g_value_dup_string (value);
   } else if (G_VALUE_HOLDS_DOUBLE (value)) {

@@ -7,6 +7,7 @@ struct GstFaceRelay {
   GCond changed;
   GQueue items; /* buffers, events, and at most one query, which its sender still owns */
   guint capacity;
+  GstClockTime patience;
   GstFlowReturn flow;
   gboolean is_query_pending, is_query_running, query_result;
   gboolean is_starved;
@@ -26,8 +27,7 @@ drop_items (GstFaceRelay *relay, gboolean keep_sticky)
     gpointer item = g_queue_pop_head (&relay->items);
     if (GST_IS_QUERY (item))
       continue;
-    if (keep_sticky && GST_IS_EVENT (item) && GST_EVENT_IS_STICKY (item) &&
-        GST_EVENT_TYPE (item) != GST_EVENT_SEGMENT && GST_EVENT_TYPE (item) != GST_EVENT_EOS)
+    if (keep_sticky && GST_IS_EVENT (item) && gst_face_event_outlives_flush (item))
       g_queue_push_tail (&relay->items, item);
     else
       gst_mini_object_unref (item);
@@ -47,8 +47,7 @@ static GstFlowReturn
 take_item (GstFaceRelay *relay, gpointer *item)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&relay->lock);
-  gint64 deadline =
-      g_get_monotonic_time () + (gint64) GST_TIME_AS_USECONDS (GST_FACE_RELAY_STARVED_AFTER);
+  gint64 deadline = g_get_monotonic_time () + (gint64) GST_TIME_AS_USECONDS (relay->patience);
 
   while (relay->flow == GST_FLOW_OK && relay->items.length == 0) {
     if (relay->is_starved)
@@ -212,6 +211,7 @@ gst_face_relay_new (GstPad *sinkpad, GstPad *srcpad, const GstFaceRelayHandlers 
     .srcpad = srcpad,
     .handlers = handlers,
     .capacity = 1,
+    .patience = GST_SECOND,
     .flow = GST_FLOW_FLUSHING };
   g_mutex_init (&relay->lock);
   g_cond_init (&relay->changed);
@@ -234,10 +234,11 @@ gst_face_relay_free (GstFaceRelay *relay)
 }
 
 void
-gst_face_relay_set_capacity (GstFaceRelay *relay, guint capacity)
+gst_face_relay_configure (GstFaceRelay *relay, guint capacity, GstClockTime patience)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&relay->lock);
   relay->capacity = capacity;
+  relay->patience = patience;
   g_cond_broadcast (&relay->changed);
 }
 

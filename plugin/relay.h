@@ -15,12 +15,12 @@ typedef struct {
 
 typedef struct GstFaceRelay GstFaceRelay;
 
-#define GST_FACE_RELAY_STARVED_AFTER (700 * GST_MSECOND)
-
 GstFaceRelay *gst_face_relay_new (
     GstPad *sinkpad, GstPad *srcpad, const GstFaceRelayHandlers *handlers);
 void gst_face_relay_free (GstFaceRelay *relay);
 
-/* How many items may wait, and how many do. Thread-safe. */
-void gst_face_relay_set_capacity (GstFaceRelay *relay, guint capacity);
+/* Sets how many items may wait, and how long nothing must come before starved(). Thread-safe. */
+void gst_face_relay_configure (GstFaceRelay *relay, guint capacity, GstClockTime patience);
+
+/* How many items wait. Thread-safe. */
 guint gst_face_relay_backlog (GstFaceRelay *relay);

@@ -2,6 +2,8 @@
 
 /* Frames may be lost for this long, or for four frames' time, without breaking a track. */
 #define MAX_GAP (FC_SECOND / 2)
+/* Seventy years, which leaves room for sums. */
+#define MAX_TIME (G_MAXINT64 / 4)
 #define MAX_DURATION (3600 * FC_SECOND)
 
 void
@@ -20,29 +22,40 @@ gst_face_timeline_set_segment (GstFaceTimeline *timeline, const GstSegment *segm
   timeline->segment = *segment;
   timeline->is_new_segment = TRUE;
   timeline->offset = 0;
+  /* After a seek, frames without timestamps count from where it landed. */
+  if (!timeline->has_last && segment->format == GST_FORMAT_TIME && segment->time < MAX_TIME)
+    timeline->last_time = (FcTime) segment->time;
 }
 
 FcTime
 gst_face_nominal_duration (const GstVideoInfo *info)
 {
-  return info->fps_n > 0
-      ? (FcTime) MIN (
-            gst_util_uint64_scale_int (GST_SECOND, info->fps_d, info->fps_n), MAX_DURATION)
-      : FC_SECOND / 25;
+  return info->fps_n > 0 ? CLAMP (FC_SECOND * info->fps_d / info->fps_n, 1, MAX_DURATION)
+                         : FC_SECOND / 25;
+}
+
+/* Negative if @buffer has none. Raw frames are not clipped to the segment, and those outside it
+ * have a time all the same. */
+static FcTime
+stream_time (const GstSegment *segment, GstBuffer *buffer)
+{
+  guint64 time = 0;
+  int sign = segment->format == GST_FORMAT_TIME
+      ? gst_segment_to_stream_time_full (segment, GST_FORMAT_TIME, GST_BUFFER_PTS (buffer), &time)
+      : 0;
+  return sign == 0 || time >= MAX_TIME ? -1 : sign < 0 ? 0 : (FcTime) time;
 }
 
 void
 gst_face_timeline_place (
     GstFaceTimeline *timeline, GstBuffer *buffer, const GstVideoInfo *info, FcFrame *frame)
 {
-  GstClockTime stamp = timeline->segment.format == GST_FORMAT_TIME
-      ? gst_segment_to_stream_time (&timeline->segment, GST_FORMAT_TIME, GST_BUFFER_PTS (buffer))
-      : GST_CLOCK_TIME_NONE;
+  FcTime stamp = stream_time (&timeline->segment, buffer);
   GstClockTime duration = GST_BUFFER_DURATION (buffer);
   FcTime expected = timeline->last_time + timeline->last_duration;
   FcTime tolerance = MAX (MAX_GAP, 4 * timeline->last_duration);
 
-  frame->time = stamp < G_MAXINT64 / 2 ? (FcTime) stamp + timeline->offset : expected;
+  frame->time = stamp >= 0 ? stamp + timeline->offset : expected;
   frame->after_break = !timeline->has_last || ABS (frame->time - expected) > tolerance;
   /* A seek may go back. Inside a segment, a counter has wrapped or an encoder has restarted,
    * and the programme goes on. */

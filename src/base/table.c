@@ -29,10 +29,18 @@ static void
 on_cell (void *text, size_t length, void *data)
 {
   Reader *reader = data;
-  g_autoptr (GString) cell = g_string_new_len (text, (gssize) length);
-  g_string_replace (cell, NO_BREAK_SPACE, " ", 0);
-  if (reader->cells->len < MAX_CELLS_IN_ROW)
-    g_ptr_array_add (reader->cells, g_strdup (g_strstrip (cell->str)));
+  if (reader->cells->len >= MAX_CELLS_IN_ROW)
+    return;
+
+  /* In one pass: g_string_replace() is quadratic, and a cell may be as long as the file. */
+  char *cell = g_strndup (length ? text : "", length), *kept = cell;
+  for (const char *at = cell; *at; at++, kept++) {
+    gboolean is_space = at[0] == NO_BREAK_SPACE[0] && at[1] == NO_BREAK_SPACE[1];
+    at += is_space;
+    *kept = (char) (is_space ? ' ' : *at);
+  }
+  *kept = '\0';
+  g_ptr_array_add (reader->cells, g_strstrip (cell));
 }
 
 static gboolean
