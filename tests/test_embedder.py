@@ -28,8 +28,9 @@ def film(tmp_path_factory):
 
 def write_network(path, shape=("batch", 3, 112, 112), weights=1.0):
     """Has an ArcFace model's input, and embeds a face as its 14x14 thumbnail less its mean."""
+    cell = [8, min(8, shape[-1])]
     nodes = [
-        helper.make_node("AveragePool", ["face"], ["small"], kernel_shape=[8, 8], strides=[8, 8]),
+        helper.make_node("AveragePool", ["face"], ["small"], kernel_shape=cell, strides=cell),
         helper.make_node("GlobalAveragePool", ["small"], ["mean"]),
         helper.make_node("Sub", ["small", "mean"], ["centred"]),
         helper.make_node("Mul", ["centred", "weights"], ["weighted"]),

@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import threading
+from contextlib import suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
@@ -24,7 +25,8 @@ class Mirror(SimpleHTTPRequestHandler):
             self.send_header("Location", self.path.removeprefix("/moved"))
             self.end_headers()
         else:
-            super().do_GET()
+            with suppress(ConnectionError):  # the client hangs up on a file that is too long
+                super().do_GET()
 
     def log_message(self, *_):
         pass

@@ -15,7 +15,7 @@ _facecluster() {
   if [[ $current == -* ]]; then
     words=$(sed -En 's/^  (-., )?(--[a-z-]+).*/\2/p' <<<"$help")
   elif [[ $previous =~ ^--[a-z-]+$ ]]; then
-    words=$(sed -En "s/^  (-., )?$previous=([a-z|-]+) .*/\\2/p" <<<"$help" | tr '|' ' ')
+    words=$(sed -En "s/^  (-., )?$previous=.*one of ([a-z, -]+).*/\\2/p" <<<"$help" | tr -d ,)
   elif ((COMP_CWORD == 1)); then
     # The first word is a verb or an input.
     mapfile -t COMPREPLY < <(compgen -W "$verbs" -- "$current" || true; compgen -f -- "$current")
