@@ -10,7 +10,8 @@ plugin_init (GstPlugin *plugin)
   return GST_ELEMENT_REGISTER (facedetect_track, plugin) &&
       GST_ELEMENT_REGISTER (stereofacematch, plugin) &&
       GST_ELEMENT_REGISTER (faceconstraints, plugin) &&
-      GST_ELEMENT_REGISTER (faceclustersink, plugin) && TRUE;
+      GST_ELEMENT_REGISTER (faceclustersink, plugin) &&
+      GST_ELEMENT_REGISTER (facetrackoverlay, plugin);
 }
 
 GST_PLUGIN_DEFINE (GST_VERSION_MAJOR, GST_VERSION_MINOR, facecluster,

@@ -1,0 +1,12 @@
+/* Cuts streams down to one person's appearances, joined end to end. */
+#pragma once
+
+#include "command.h"
+
+/* The stretches of @source that have @person, in order; empty if there are none. The caller frees
+ * the array. */
+GArray *fc_reel_plan (const FcCast *cast, const FcSource *source, const FcPerson *person);
+
+/* Lets through @pad, which carries raw video or interleaved raw sound, only what is in @plan, with
+ * its new times. */
+void fc_reel_cut_at (GstPad *pad, GArray *plan);
