@@ -5,7 +5,8 @@
 [ ! -e "$2" ] || { echo "record.sh: $2 exists, and is not overwritten" >&2; exit 1; }
 export GST_PLUGIN_PATH="${GST_PLUGIN_PATH:-$(dirname "$0")/../build/plugin}"
 
+# Without async=false the recording waits for the first picture, and starves the decoder of it.
 exec gst-launch-1.0 -e -m "$1" ! tee name=feed \
-  feed. ! queue ! filesink location="$2" \
+  feed. ! queue ! filesink location="$2" async=false \
   feed. ! queue max-size-buffers=0 ! decodebin ! facedetect-track ! faceconstraints \
   ! faceclustersink location="$3" source-name="$(basename "$2")"

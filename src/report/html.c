@@ -74,7 +74,8 @@ appearance_to_json (const Page *page, const FcAppearance *appearance)
 static float
 certainty (const FcEntry *entry)
 {
-  return entry->person ? entry->fit : 1 - entry->quality;
+  /* The quality also breaks ties, of which there are many where the fits are not known. */
+  return entry->person ? entry->fit - entry->quality / 100 : 1 - entry->quality;
 }
 
 static JsonArray *

@@ -32,6 +32,12 @@ prepare (FcStore *store, GError **error)
   if (!fc_schema_check (store->db, store->database_path, &is_empty, error) ||
       !check_pages (store->db, error))
     return FALSE;
+  /* A copy that failed can leave this, and the reports are then all that is left of the cast. */
+  g_autofree char *report = g_build_filename (store->location, "cast.json", NULL);
+  if (is_empty && g_file_test (report, G_FILE_TEST_EXISTS)) {
+    fc_db_damaged (store->db, "it is empty");
+    return fc_db_check (store->db, error);
+  }
   fc_db_script (store->db, "PRAGMA journal_mode = WAL");
   return is_empty ? fc_schema_create (store->db, error) : fc_db_check (store->db, error);
 }

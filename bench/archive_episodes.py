@@ -1,0 +1,56 @@
+#!/usr/bin/python3
+"""Scores both drama episodes alone, in one cast, and joined, and lists who is in both."""
+
+import tempfile
+from collections import Counter, defaultdict
+from pathlib import Path
+
+from archive_tools import COMMAND, EPISODES, Row, accuracy, read_rows, run
+
+
+def contains_centre(box: Row, face: Row) -> bool:
+    return all(
+        0 <= float(face[start]) + float(face[size]) / 2 - float(box[start]) <= float(box[size])
+        for start, size in ("xw", "yh")
+    )
+
+
+def main_person_of_labels(faces: list[Row], video: Path) -> dict[str, str]:
+    """For each person of the truth, the cast's person that has most of their faces."""
+    by_frame = defaultdict(list)
+    for face in faces:
+        by_frame[face["frame"]].append(face)
+    votes: dict[str, Counter[str]] = defaultdict(Counter)
+    for label in read_rows(video.with_suffix(".truth.csv")):
+        for face in by_frame[label["frame"]]:
+            if label["person"] != "?" and face["person"] and contains_centre(label, face):
+                votes[label["person"]][face["person"]] += 1
+    return {label: counts.most_common(1)[0][0] for label, counts in votes.items()}
+
+
+def describe(cast: Path, scratch: Path) -> None:
+    faces = read_rows(cast / "faces.csv")
+    labels: dict[str, list[list[str]]] = defaultdict(lambda: [[] for _ in EPISODES])
+    for index, video in enumerate(EPISODES):
+        own = [face for face in faces if face["source"] == str(index + 1)]
+        print(f"{cast.name:8} {video.stem} {accuracy(own, video, scratch):.3f}")
+        for label, person in main_person_of_labels(own, video).items():
+            labels[person][index].append(label)
+    shared = ["=".join(map("+".join, both)) for both in labels.values() if all(both)]
+    print(f"{cast.name:8} {len(shared)} people in both, by their labels: {' '.join(shared)}")
+
+
+def measure(scratch: Path) -> None:
+    parts = [scratch / video.stem for video in EPISODES]
+    for video, part in zip(EPISODES, parts, strict=True):
+        run(COMMAND, video, "-o", part)
+        print(f"alone    {video.stem} {accuracy(read_rows(part / 'faces.csv'), video, scratch):.3f}")
+    run(COMMAND, "join", *parts, "-o", scratch / "joined")
+    describe(scratch / "joined", scratch)
+    run(COMMAND, *EPISODES, "-o", scratch / "at-once")
+    describe(scratch / "at-once", scratch)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        measure(Path(folder))

@@ -1,0 +1,57 @@
+#!/usr/bin/python3
+"""Times `facecluster find` in 100,000 tracks: the demo's, and random ones of 10,000 people.
+
+The random tracks have no pictures, which `find` does not read. The store is in the page cache.
+"""
+
+import json
+import resource
+import sqlite3
+import statistics
+import tempfile
+import time
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+from archive_tools import COMMAND, make_demo, run
+
+TRACKS, PEOPLE, DIMENSIONS = 100_000, 10_000, 256
+COPY_TRACK = """INSERT INTO tracks SELECT ?1, run, ?1, ?1 * 100, ?1 * 100 + 39, ?1 * 4000000000,
+    ?1 * 4000000000 + 1600000000, seen_at, width, height, is_stereo, ?1 * 4000000000, middle_x,
+    middle_y, middle_size, NULL, NULL, quality, ?2 FROM tracks WHERE id = 1"""
+COPY_EMBEDDING = "INSERT INTO embeddings SELECT ?, model, evidence, ? FROM embeddings WHERE track = 1"
+
+
+def pad(cast: Path) -> None:
+    vectors = np.random.default_rng(1).standard_normal((TRACKS + 1, DIMENSIONS), np.float32)
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    with closing(sqlite3.connect(cast / "cast.db")) as store, store:
+        (last,) = store.execute("SELECT max (id) FROM tracks").fetchone()
+        rows = range(last + 1, TRACKS + 1)
+        store.executemany(COPY_TRACK, ((row, 3 + row % PEOPLE) for row in rows))
+        store.executemany(COPY_EMBEDDING, ((row, vectors[row].tobytes()) for row in rows))
+
+
+def cpu_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def measure(scratch: Path) -> None:
+    cast = scratch / "cast"
+    run(COMMAND, make_demo(scratch), "-o", cast)
+    pad(cast)
+    walls, cpus = [], []
+    for _ in range(5):
+        wall, cpu = time.monotonic(), cpu_seconds()
+        found = json.loads(run(COMMAND, "find", cast, cast / "people/1.jpg", "--json"))
+        walls.append(time.monotonic() - wall)
+        cpus.append(cpu_seconds() - cpu)
+    print(f"people found for person 1's portrait: {[match['id'] for match in found['matches']]}")
+    print(f"median of 5: {statistics.median(walls):.2f} s, {statistics.median(cpus):.2f} CPU s")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        measure(Path(folder))
