@@ -27,5 +27,5 @@ if fs.exists('models.c')
 endif
 
 command = executable('facecluster', command_sources, c_args: tmp_args,
-  dependencies: [elements, dependency('libexif')], link_language: 'cpp',
+  dependencies: [elements, dependency('gstreamer-audio-1.0'), dependency('libexif')], link_language: 'cpp',
   build_rpath: build_rpath, install_rpath: private_rpath, install: true)
