@@ -75,7 +75,6 @@ load_embeddings (FcEvidence *evidence, FcStore *store, const FcCatalogue *catalo
     FcProblemTrack *track = fc_array_at (evidence->tracks, FcProblemTrack, i);
     track->first_row = i;
     track->n_rows = 1;
-    track->evidence = amounts[i];
   }
   evidence->problem.vectors = evidence->track_vectors;
   evidence->problem.threshold = evidence->track_threshold = fc_describer_threshold (describer);
@@ -92,7 +91,6 @@ add_sample (FcEvidence *evidence, guint index, const FcSample *sample, guint row
   if (!picture)
     return FALSE;
   track->first_row = row - track->n_rows++;
-  track->evidence += sample->quality;
   fc_gray_feature (picture, gray);
   fc_add_scaled (
       fc_matrix_row (evidence->track_vectors, index), sample->quality, gray, FC_GRAY_DIMENSIONS);

@@ -96,7 +96,7 @@ is_among (const GArray *ids, guint id)
 
 FcMatch
 fc_gallery_match (
-    const FcGallery *gallery, const float *vector, float evidence, const GArray *rivals)
+    const FcGallery *gallery, const float *vector, float quality, const GArray *rivals)
 {
   FcMatch best = { 0, -1 };
 
@@ -108,7 +108,7 @@ fc_gallery_match (
     if (score > best.score)
       best = (FcMatch){ member->id, score };
   }
-  if (best.score < fc_merge_bar (gallery->threshold, evidence))
+  if (best.score < fc_merge_bar (gallery->threshold, quality))
     best.person = 0;
   return best;
 }

@@ -18,7 +18,7 @@ typedef struct {
 
 /* @rivals: NULL, or the ids (guint) of the people who are on screen with the face. */
 FcMatch fc_gallery_match (
-    const FcGallery *gallery, const float *vector, float evidence, const GArray *rivals);
+    const FcGallery *gallery, const float *vector, float quality, const GArray *rivals);
 
 float fc_gallery_score (const FcGallery *gallery, guint person, const float *vector);
 

@@ -11,13 +11,17 @@
 #define OVERSPLIT TUNE (oversplit, 1.3F)
 /* With the number given, merging goes on this far below its bar before the rest are shared out. */
 #define LENIENCY_WHEN_GIVEN TUNE (lenient, 0.7F)
+/* Merges are made in stages, at these multiples of the threshold, so that the doubtful ones see
+ * whole clusters. The first is above any score of strangers. */
+#define SURE_LENIENCY 1.4F
+#define LIKELY_LENIENCY 1.15F
 /* More eigenvectors than this take minutes. Merging finds any further people. */
 #define MAX_PARTS 2000
 
 typedef struct {
   const FcProblem *problem;
   const FcClusterParams *params;
-  const FcNodes *nodes;
+  FcNodes *nodes;
   const guint *track_order, *node_of;
 } Job;
 
@@ -59,18 +63,29 @@ partition (const Job *job, const FcNodes *nodes, guint k, GError **error)
   return fc_double_spectral (graph, nodes->apart, k, params->gap_limit, error);
 }
 
-static guint
-count_parts (const FcNodes *nodes, guint people)
+static void
+merge_in_stages (const FcNodes *nodes, guint *labels, guint people)
 {
-  g_autofree guint *labels = singletons (nodes->count);
-  float found = (float) MAX (fc_merge (nodes, labels, 1, 1), people);
+  fc_merge (nodes, labels, LIKELY_LENIENCY, people);
+  fc_merge (nodes, labels, 1, people);
+}
+
+/* How many parts to ask a spectral method for, given the @merged labels of the @chosen nodes. */
+static guint
+count_parts (const guint *merged, guint n_nodes, const guint *chosen, guint n_chosen, guint people)
+{
+  g_autofree guint *labels = g_new (guint, n_chosen);
+  for (guint i = 0; i < n_chosen; i++)
+    labels[i] = merged[chosen[i]];
+  float found = (float) MAX (fc_renumber (labels, n_chosen, n_nodes), people);
   return MAX (MIN ((guint) (OVERSPLIT * found), MAX_PARTS), people);
 }
 
 /* Partitions the nodes that are good enough, and leaves each other one alone: outliers would
- * otherwise take the first cuts. Only an embedding is made unreliable by a poor face. */
+ * otherwise take the first cuts. Only an embedding is made unreliable by a poor face. With @merged
+ * NULL, it makes exactly the number of people given. */
 static guint *
-partition_good_nodes (const Job *job, gboolean exactly, GError **error)
+partition_good_nodes (const Job *job, const guint *merged, GError **error)
 {
   const FcNodes *nodes = job->nodes;
   guint people = job->params->people, n_good = 0;
@@ -80,12 +95,12 @@ partition_good_nodes (const Job *job, gboolean exactly, GError **error)
     if (job->problem->features != FC_FEATURES_EMBEDDING ||
         nodes->facts[i].quality >= TUNE (good, 0.2F))
       good[n_good++] = i;
-  if (n_good <= MAX (people, 1))
+  if (n_good < MAX (people, 1))
     return singletons (nodes->count);
 
   g_autoptr (FcNodes) chosen = fc_nodes_select (nodes, good, n_good);
   g_autofree guint *parts =
-      partition (job, chosen, exactly ? people : count_parts (chosen, people), error);
+      partition (job, chosen, merged ? count_parts (merged, nodes->count, good, n_good, people) : people, error);
   if (!parts)
     return NULL;
   /* A part goes by its first node's number, which no node that is left alone has. */
@@ -98,28 +113,47 @@ partition_good_nodes (const Job *job, gboolean exactly, GError **error)
   return labels;
 }
 
+/* The whole of method=auto but its last step. Fits the nodes' threshold to the cast on the way. */
+static guint *
+merge_singletons (const Job *job)
+{
+  guint *labels = singletons (job->nodes->count);
+
+  fc_merge (job->nodes, labels, SURE_LENIENCY, job->params->people);
+  if (job->problem->features == FC_FEATURES_EMBEDDING)
+    job->nodes->threshold = fc_threshold_for_strangers (job->nodes, labels);
+  merge_in_stages (job->nodes, labels, job->params->people);
+  return labels;
+}
+
 static guint *
 label_nodes (const Job *job, GError **error)
 {
   const FcNodes *nodes = job->nodes;
   guint people = job->params->people;
   gboolean is_auto = job->params->method == FC_METHOD_AUTO;
-  /* Pixels and colours with the number given are the papers' own setting, and get their own
-   * steps alone. Embeddings can be trusted to mend a partition. */
-  gboolean as_published =
-      !is_auto && people > 0 && (job->problem->features != FC_FEATURES_EMBEDDING || TUNE (pure, 0));
+  gboolean has_embeddings = job->problem->features == FC_FEATURES_EMBEDDING;
 
-  guint *labels =
-      is_auto ? singletons (nodes->count) : partition_good_nodes (job, as_published, error);
+  /* Pixels and colours with the number given are the papers' own setting, and get their own
+   * steps alone. */
+  if (!is_auto && people > 0 && !has_embeddings)
+    return partition_good_nodes (job, NULL, error);
+
+  g_autofree guint *merged = merge_singletons (job);
+  guint *labels = is_auto ? g_steal_pointer (&merged) : partition_good_nodes (job, merged, error);
   if (!labels)
     return NULL;
-  if (!as_published) {
-    if (!is_auto)
+  if (!is_auto) {
+    if (has_embeddings)
       fc_expel_strangers (nodes, labels);
-    fc_merge (nodes, labels, people ? LENIENCY_WHEN_GIVEN : 1, people);
+    merge_in_stages (nodes, labels, people);
   }
-  if (people > 0)
+  if (people > 0) {
+    fc_merge (nodes, labels, LENIENCY_WHEN_GIVEN, people);
     fc_keep_heaviest (nodes, labels, people);
+  } else if (has_embeddings) {
+    fc_adopt_poor_clusters (nodes, labels);
+  }
   return labels;
 }
 

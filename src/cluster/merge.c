@@ -8,6 +8,20 @@
 /* Pairs are sought among each cluster's nearest, and sought anew when those run out. */
 #define CANDIDATES 16
 
+/* A face that is only ever seen turned, dark or small scores low against its own person too. It
+ * may join a clear person below the threshold, if no other comes within the last of these. */
+#define POOR_QUALITY TUNE (poor, 0.6F)
+#define POOR_LENIENCY TUNE (poorlen, 0.62F)
+#define POOR_LEAD_THRESHOLDS 0.08F
+
+/* The spread of strangers' scores is judged from at most this many pairs of clear clusters. */
+#define MIN_STRANGERS 6
+#define MAX_STRANGERS 200
+/* The threshold is put this many standard deviations past the greatest score expected by chance,
+ * and at most this many times the embedder's own. */
+#define STRANGER_MARGIN TUNE (smargin, 0.6F)
+#define MAX_THRESHOLD_RISE TUNE (rise, 1.35F)
+
 typedef struct {
   FcNode total;
   guint parent;         /* itself, until it is merged */
@@ -18,11 +32,10 @@ typedef struct {
   guint count;
   Cluster *all;
   FcMatrix *sums;
-  float threshold;
 } Clusters;
 
 typedef struct {
-  float margin; /* over the bar */
+  float score;
   guint a, b;
 } Pair;
 
@@ -37,9 +50,9 @@ fc_cluster_likeness (
 }
 
 float
-fc_merge_bar (float threshold, float evidence)
+fc_merge_bar (float threshold, float quality)
 {
-  return threshold * TUNE (bar, 1);
+  return quality < POOR_QUALITY ? POOR_LENIENCY * threshold : threshold;
 }
 
 guint
@@ -77,7 +90,7 @@ static void
 add_facts (FcNode *total, const FcNode *part)
 {
   total->weight += part->weight;
-  total->evidence += part->evidence;
+  total->quality = MAX (total->quality, part->quality);
   total->seconds += part->seconds;
 }
 
@@ -87,8 +100,7 @@ clusters_new (const FcNodes *nodes, guint *labels)
 {
   guint count = fc_renumber (labels, nodes->count, nodes->count),
         dimensions = nodes->vectors->columns;
-  Clusters clusters = { count, g_new0 (Cluster, count), fc_matrix_new (count, dimensions),
-    nodes->threshold };
+  Clusters clusters = { count, g_new0 (Cluster, count), fc_matrix_new (count, dimensions) };
 
   for (guint i = 0; i < nodes->count; i++) {
     Cluster *cluster = &clusters.all[labels[i]];
@@ -135,11 +147,9 @@ score (const Clusters *clusters, guint a, guint b)
 }
 
 static Pair
-pair_new (const Clusters *clusters, guint a, guint b, float leniency)
+pair_new (const Clusters *clusters, guint a, guint b)
 {
-  float evidence = MIN (clusters->all[a].total.evidence, clusters->all[b].total.evidence);
-  return (Pair){ score (clusters, a, b) - leniency * fc_merge_bar (clusters->threshold, evidence),
-    MIN (a, b), MAX (a, b) };
+  return (Pair){ score (clusters, a, b), MIN (a, b), MAX (a, b) };
 }
 
 static void
@@ -169,13 +179,13 @@ join (Clusters *clusters, guint a, guint b)
   g_clear_pointer (&gone->together, g_hash_table_unref);
 }
 
-/* A binary heap of Pair, the greatest margin on top. */
+/* A binary heap of Pair, the greatest score on top. */
 static void
 heap_push (GArray *heap, Pair pair)
 {
   guint place = heap->len;
   Pair *pairs = fc_array_at (g_array_set_size (heap, place + 1), Pair, 0);
-  for (; place > 0 && pairs[(place - 1) / 2].margin < pair.margin; place = (place - 1) / 2)
+  for (; place > 0 && pairs[(place - 1) / 2].score < pair.score; place = (place - 1) / 2)
     pairs[place] = pairs[(place - 1) / 2];
   pairs[place] = pair;
 }
@@ -186,8 +196,8 @@ heap_pop (GArray *heap)
   Pair *pairs = fc_array_at (heap, Pair, 0), top = pairs[0], last = pairs[heap->len - 1];
   guint count = heap->len - 1, place = 0;
   for (guint child; (child = 2 * place + 1) < count; place = child) {
-    child += child + 1 < count && pairs[child + 1].margin > pairs[child].margin;
-    if (pairs[child].margin <= last.margin)
+    child += child + 1 < count && pairs[child + 1].score > pairs[child].score;
+    if (pairs[child].score <= last.score)
       break;
     pairs[place] = pairs[child];
   }
@@ -209,10 +219,9 @@ likeness_rows (const Clusters *clusters)
   return rows;
 }
 
-/* Returns how many merges it made. Pairs that the round's neighbours do not hold wait for a later
- * round, and so must the pairs below @min_margin, which one of those might beat. */
+/* Returns how many merges it made. */
 static guint
-merge_round (Clusters *clusters, float leniency, float min_margin, guint max_merges)
+merge_round (Clusters *clusters, float bar, guint max_merges)
 {
   g_autoptr (FcMatrix) rows = likeness_rows (clusters);
   g_autoptr (FcNeighbours) near =
@@ -222,8 +231,8 @@ merge_round (Clusters *clusters, float leniency, float min_margin, guint max_mer
 
   for (guint a = 0; a < clusters->count; a++) {
     for (guint i = 0; i < near->counts[a]; i++) {
-      Pair pair = pair_new (clusters, a, fc_neighbours_of (near, a)[i].index, leniency);
-      if (pair.margin >= min_margin)
+      Pair pair = pair_new (clusters, a, fc_neighbours_of (near, a)[i].index);
+      if (pair.score >= bar)
         heap_push (heap, pair);
     }
   }
@@ -233,10 +242,10 @@ merge_round (Clusters *clusters, float leniency, float min_margin, guint max_mer
     guint a = find_root (clusters, old.a), b = find_root (clusters, old.b);
     if (a == b)
       continue;
-    Pair pair = pair_new (clusters, a, b, leniency);
-    if (pair.margin < min_margin)
+    Pair pair = pair_new (clusters, a, b);
+    if (pair.score < bar)
       continue;
-    if (heap->len > 0 && pair.margin < fc_array_at (heap, Pair, 0)->margin) {
+    if (heap->len > 0 && pair.score < fc_array_at (heap, Pair, 0)->score) {
       heap_push (heap, pair);
     } else {
       join (clusters, a, b);
@@ -249,20 +258,75 @@ merge_round (Clusters *clusters, float leniency, float min_margin, guint max_mer
 guint
 fc_merge (const FcNodes *nodes, guint *labels, float leniency, guint min_clusters)
 {
-  /* In thresholds. The sure merges come first, so that the doubtful ones see whole clusters. */
-  static const float stages[] = { 0.4F, 0.15F, 0 };
-
-  for (guint stage = 0;; stage = MIN (stage + 1, G_N_ELEMENTS (stages) - 1)) {
+  for (;;) {
     g_auto (Clusters) clusters = clusters_new (nodes, labels);
-    if (clusters.count <= MAX (min_clusters, 1))
-      return clusters.count;
-    if (merge_round (&clusters, leniency, stages[stage] * nodes->threshold,
-            clusters.count - min_clusters) == 0 &&
-        stages[stage] == 0)
+    if (clusters.count <= MAX (min_clusters, 1) || merge_round (&clusters, leniency * nodes->threshold, clusters.count - min_clusters) == 0)
       return clusters.count;
     for (guint i = 0; i < nodes->count; i++)
       labels[i] = find_root (&clusters, labels[i]);
   }
+}
+
+/* The indices of the clusters that have a clear face, or of those that have none. */
+static GArray *
+select_by_quality (const Clusters *clusters, gboolean clear)
+{
+  GArray *indices = fc_array_new (guint);
+  for (guint i = 0; i < clusters->count; i++)
+    if ((clusters->all[i].total.quality >= POOR_QUALITY) == clear)
+      g_array_append_val (indices, i);
+  return indices;
+}
+
+float
+fc_threshold_for_strangers (const FcNodes *nodes, guint *labels)
+{
+  g_auto (Clusters) clusters = clusters_new (nodes, labels);
+  g_autoptr (GArray) clear = select_by_quality (&clusters, TRUE);
+  g_autoptr (FcMatrix) rows = likeness_rows (&clusters);
+  guint count = MIN (clear->len, MAX_STRANGERS), n_pairs = 0;
+  g_autofree float *scores = g_new (float, (gsize) count * count + 1);
+
+  if (count < MIN_STRANGERS)
+    return nodes->threshold;
+  for (guint a = 0; a < count; a++)
+    for (guint b = 0; b < a; b++)
+      scores[n_pairs++] = fc_dot (fc_matrix_row (rows, g_array_index (clear, guint, a)), fc_matrix_row (rows, g_array_index (clear, guint, b)), rows->columns);
+  /* From the lower half, which the pairs that are one person do not reach. */
+  float median = fc_quantile (scores, n_pairs, 0.5), deviation = median - fc_quantile (scores, n_pairs, 0.16);
+  float chance = median + deviation * (sqrtf (2 * logf ((float) clear->len)) + STRANGER_MARGIN);
+  if (getenv ("T_THR")) g_printerr ("n %u med %.3f dev %.3f chance %.3f\n", clear->len, median, deviation, chance); //TMP
+  return CLAMP (chance, nodes->threshold, MAX_THRESHOLD_RISE * nodes->threshold);
+}
+
+void
+fc_adopt_poor_clusters (const FcNodes *nodes, guint *labels)
+{
+  g_auto (Clusters) clusters = clusters_new (nodes, labels);
+  g_autoptr (GArray) clear = select_by_quality (&clusters, TRUE);
+  g_autoptr (GArray) poor = select_by_quality (&clusters, FALSE);
+  if (clear->len == 0 || poor->len == 0)
+    return;
+
+  g_autoptr (FcMatrix) rows = likeness_rows (&clusters);
+  g_autoptr (FcMatrix) clear_rows = fc_matrix_select_rows (rows, fc_array_at (clear, guint, 0), clear->len);
+  g_autoptr (FcMatrix) poor_rows = fc_matrix_select_rows (rows, fc_array_at (poor, guint, 0), poor->len);
+  g_autoptr (FcNeighbours) near = fc_neighbours_find (poor_rows, clear_rows, CANDIDATES, FC_BY_DOT_PRODUCT, NULL);
+  for (guint i = 0; i < poor->len; i++) {
+    guint orphan = g_array_index (poor, guint, i), best = orphan;
+    float first = -INFINITY, second = -INFINITY;
+    for (guint j = 0; j < near->counts[i]; j++) {
+      guint candidate = g_array_index (clear, guint, fc_neighbours_of (near, i)[j].index);
+      float fit = score (&clusters, orphan, candidate);
+      second = MAX (second, MIN (first, fit));
+      best = fit > first ? candidate : best;
+      first = MAX (first, fit);
+    }
+    if (first > fc_merge_bar (nodes->threshold, 0) && first - second > POOR_LEAD_THRESHOLDS * nodes->threshold)
+      clusters.all[orphan].parent = best;
+  }
+  for (guint i = 0; i < nodes->count; i++)
+    labels[i] = clusters.all[labels[i]].parent;
 }
 
 void
@@ -285,7 +349,7 @@ fc_expel_strangers (const FcNodes *nodes, guint *labels)
     fc_add_scaled (rest, -node->weight, vector, dimensions);
     float fit = fc_cluster_likeness (vector, 1, rest, total->weight - node->weight, dimensions) -
         FC_TOGETHER_PENALTY * (together > 0 ? MIN (together / node->seconds, 1) : 0);
-    if (fit < fc_merge_bar (nodes->threshold, node->evidence) && next_label < nodes->count) {
+    if (fit < nodes->threshold && next_label < nodes->count) {
       total->weight -= node->weight;
       labels[i] = next_label++;
     } else {

@@ -15,12 +15,20 @@
 float fc_cluster_likeness (
     const float *sum_a, float weight_a, const float *sum_b, float weight_b, guint dimensions);
 
-/* The likeness that two clusters need to be one person, when the smaller has @evidence. */
-float fc_merge_bar (float threshold, float evidence);
+/* The likeness that a face of @quality needs to join a person. */
+float fc_merge_bar (float threshold, float quality);
 
 /* Merges the clusters in @labels (each below the number of nodes) while a pair scores @leniency
- * times its bar, and more than @min_clusters are left. Renumbers them from 0; returns how many. */
+ * times the threshold, and more than @min_clusters are left. Renumbers them from 0; returns how many. */
 guint fc_merge (const FcNodes *nodes, guint *labels, float leniency, guint min_clusters);
+
+/* Strangers look more alike to an embedder in some casts than in others, and a large cast has more
+ * chances of a lookalike. This is the nodes' threshold, raised to stand clear of the scores between
+ * the clusters in @labels, which should be merged only where that is sure. */
+float fc_threshold_for_strangers (const FcNodes *nodes, guint *labels);
+
+/* Gives each cluster that has no clear face to the one clear cluster that it resembles, if any. */
+void fc_adopt_poor_clusters (const FcNodes *nodes, guint *labels);
 
 /* Gives each node that does not resemble the rest of its cluster a label of its own. */
 void fc_expel_strangers (const FcNodes *nodes, guint *labels);

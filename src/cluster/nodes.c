@@ -87,7 +87,7 @@ add_track (FcNodes *nodes, guint index, const FcProblem *problem, const FcProble
   float weight = fc_track_weight (track->quality, track->seconds);
 
   node->quality = MAX (node->quality, track->quality);
-  node->evidence += track->evidence;
+  
   node->seconds += track->seconds;
   node->weight = fc_track_weight (node->quality, node->seconds);
   for (guint row = 0; problem->vectors && row < track->n_rows; row++)

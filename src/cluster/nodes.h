@@ -11,7 +11,7 @@
 
 typedef struct {
   float weight;                     /* in its cluster's mean */
-  float quality, evidence, seconds; /* as in FcProblemTrack */
+  float quality, seconds; /* as in FcProblemTrack */
 } FcNode;
 
 typedef struct {

@@ -28,7 +28,6 @@ typedef struct {
 typedef struct {
   guint first_row, n_rows; /* at least one */
   float quality;           /* of its samples, 0 to 1 */
-  float evidence;          /* the qualities of the samples behind its features, added up */
   float seconds;           /* on screen */
 } FcProblemTrack;
 
