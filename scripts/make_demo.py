@@ -155,7 +155,7 @@ def make_film(
         truth.writerow(["frame", "x", "y", "w", "h", "person"])
         for index, (frame, faces) in enumerate(frames(shots, size, disparity)):
             encoder.stdin.write(frame.tobytes("raw", "RGBX"))
-            truth.writerows([index, *map(round, box), name] for box, name in faces)
+            truth.writerows([index, *(round(n) for n in box), name] for box, name in faces)
     if encoder.returncode:
         raise subprocess.CalledProcessError(encoder.returncode, command)
     return film

@@ -15,8 +15,12 @@ build_packages=(
 )
 demo_packages=(python-matplotlib-data python3-imageio python3-pil)
 test_packages=(
-  chromium chromium-driver ffmpeg gir1.2-gst-plugins-base-1.0 man-db python3-gi python3-numpy
-  python3-onnx python3-pytest python3-scipy python3-selenium
+  chromium chromium-driver ffmpeg gir1.2-gst-plugins-base-1.0 gir1.2-gst-rtsp-server-1.0 man-db
+  parallel python3-gi python3-numpy python3-onnx python3-pytest python3-scipy python3-selenium
 )
 lint_packages=(clang-format clang-tidy git mypy python3-typeshed shellcheck)
 deb_packages=(dpkg-dev)
+
+# From PyPI, since Debian 12 lacks them.
+test_wheels=(opentimelineio==0.18.1 otio-cmx3600-adapter==1.0.0)
+lint_wheels=(ruff==0.17.5)

@@ -53,6 +53,17 @@ install_packages() {
   rm -f "$build/configured" # meson may now find more
 }
 
+# install_wheels NAME REQUIREMENT...: into build/deps/NAME, which holds nothing else.
+install_wheels() {
+  local folder=$build/deps/$1
+  shift
+  [[ -f $folder/installed && $(<"$folder/installed") == "$*" ]] && return
+  say "Fetching $*"
+  rm -rf "$folder"
+  quietly "$python" -m pip install --retries 1 --target "$folder" "$@" &&
+    printf %s "$*" >"$folder/installed"
+}
+
 # Installing the wheel would also bring a telemetry package; we need its C library alone.
 unpack_openvino() {
   local scratch=$build/deps/download
