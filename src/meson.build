@@ -106,3 +106,5 @@ core = declare_dependency(
   include_directories: includes,
   dependencies: core_dependencies,
 )
+
+subdir('paint')
