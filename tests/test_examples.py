@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 
 import pytest
 from support import BUILD, MODELS, ROOT, needs_models, run
@@ -49,6 +50,13 @@ def test_example_lists_the_faces_and_the_people(language, programs, installed, d
     left, top = re.search(r"^frame 0: track 1 at (\d+),(\d+)$", output, re.MULTILINE).groups()
     assert (int(left), int(top)) == pytest.approx((int(x), int(y)), abs=int(width) / 4)
     assert len(re.findall("^frame 100:", output, re.MULTILINE)) == 2
+
+
+@needs_models
+def test_python_example_runs_after_another_cpp_module(programs, installed, demo):
+    script = "import runpy, scipy.spatial; runpy.run_path(%r, run_name='__main__')"
+    result = run(sys.executable, "-c", script % str(programs["python"]), demo.video, env=installed)
+    assert result.stdout.splitlines()[-1] == "2 people"
 
 
 @pytest.mark.parametrize("language", ["c", "python"])
