@@ -9,6 +9,7 @@ typedef enum {
   FC_CHOICES_CLUSTERING = 1 << 0, /* all that recluster can change */
   FC_CHOICES_TRACKS = 1 << 1,     /* all that shapes a source's tracks */
   FC_CHOICES_RUN = 1 << 2,        /* the rest */
+  FC_CHOICES_PICTURES = 1 << 3,   /* all that render takes */
 } FcChoices;
 
 /* Starts GStreamer. The entries last as long as the process. */

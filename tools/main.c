@@ -17,12 +17,8 @@ static const struct {
   { "forget", "Erase a person", fc_verb_forget },
   { "join", "Merge casts, without their videos", fc_verb_join },
   { "evaluate", "Score a cast against the truth", fc_verb_evaluate },
-#ifdef HAVE_RENDER
   { "render", "Write an annotated or redacted video, a reel or a contact sheet", fc_verb_render },
-#endif
-#ifdef HAVE_MODELS
   { "models", "Fetch and verify the networks", fc_verb_models },
-#endif
 };
 
 char *

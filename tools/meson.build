@@ -9,23 +9,18 @@ command_sources = files(
   'labels.c',
   'lookup.c',
   'main.c',
+  'models.c',
   'people.c',
   'progress.c',
   'reading.c',
   'recluster.c',
+  'render-output.c',
+  'render-reel.c',
+  'render-video.c',
+  'render.c',
   'summary.c',
 )
-tmp_args = []
-foreach f : run_command('sh', '-c', 'ls render*.c models*.c 2>/dev/null', check: false).stdout().split()
-  command_sources += files(f)
-endforeach
-if fs.exists('render.c')
-  tmp_args += '-DHAVE_RENDER'
-endif
-if fs.exists('models.c')
-  tmp_args += '-DHAVE_MODELS'
-endif
 
-command = executable('facecluster', command_sources, c_args: tmp_args,
+command = executable('facecluster', command_sources,
   dependencies: [elements, dependency('gstreamer-audio-1.0'), dependency('libexif')], link_language: 'cpp',
   build_rpath: build_rpath, install_rpath: private_rpath, install: true)

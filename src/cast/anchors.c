@@ -5,7 +5,7 @@
 #include "store/tracks.h"
 
 /* With other settings a track may start or end a little apart, and its boxes differ. */
-#define TIME_TOLERANCE (FC_SECOND / 2)
+#define TIME_TOLERANCE (500 * FC_MILLISECOND)
 #define PLACE_TOLERANCE_FACES 0.75F
 /* No piece of a track is longer, unless it is a single slide. */
 #define LONGEST_PIECE (100 * FC_PIECE_DURATION)

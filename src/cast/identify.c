@@ -130,7 +130,7 @@ fc_cast_identify (FcStore *store, const FcSettings *settings, FcGallery **galler
     return NULL;
 
   guint n_tracks = cast->catalogue->tracks->len;
-  g_autofree guint *earlier_ids = g_new (guint, n_tracks + 1);
+  g_autofree guint *earlier_ids = g_new0 (guint, n_tracks + 1);
   for (guint i = 0; i < n_tracks; i++)
     earlier_ids[i] = fc_catalogue_track (cast->catalogue, i)->person;
   fc_settings_clear (&cast->settings);

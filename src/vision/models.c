@@ -19,6 +19,12 @@ build_tree_folder (void)
   return g_build_filename (folder, "..", "models", NULL);
 }
 
+char *
+fc_model_user_folder (void)
+{
+  return g_build_filename (g_get_user_data_dir (), "facecluster", "models", NULL);
+}
+
 static GPtrArray *
 model_folders (void)
 {
@@ -31,7 +37,7 @@ model_folders (void)
   }
   g_ptr_array_add (folders, build_tree_folder ());
   g_ptr_array_add (
-      folders, g_build_filename (g_get_user_data_dir (), "facecluster", "models", NULL));
+      folders, fc_model_user_folder ());
   g_ptr_array_add (folders, g_strdup (FC_SYSTEM_MODEL_DIR));
   return folders;
 }

@@ -1,4 +1,4 @@
-/* Finds the models on disk. Nothing here fetches them: that is scripts/fetch-models. */
+/* Finds the models on disk. Nothing here fetches them: that is "facecluster models". */
 #pragma once
 
 #include <glib.h>
@@ -7,3 +7,6 @@
  * FACECLUSTER_MODEL_DIR alone if that is set; else the build tree's, the user's and the system's.
  * The error names the fix. The caller frees the path. */
 char *fc_model_locate (const char *chosen, const char *name, GError **error);
+
+/* The user's own folder of models. The caller frees it. */
+char *fc_model_user_folder (void);

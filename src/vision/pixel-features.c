@@ -53,6 +53,6 @@ fc_hue_saturation_feature (const FcPicture *sample, guint8 *symbols)
 {
   g_autoptr (FcPicture) face =
       crop_face (sample, FC_HUE_SATURATION_SIDE_PX, FC_HUE_SATURATION_SIDE_PX);
-  for (int i = 0; i < FC_HUE_SATURATION_PIXELS; i++)
+  for (gsize i = 0; i < FC_HUE_SATURATION_PIXELS; i++)
     symbols[i] = hue_saturation_symbol (face->pixels + (gsize) i * 3);
 }

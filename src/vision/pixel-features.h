@@ -10,7 +10,7 @@
 
 /* The double spectral paper's hue and saturation, in 16 bins each, at 24 by 24 pixels. */
 #define FC_HUE_SATURATION_SIDE_PX 24
-#define FC_HUE_SATURATION_PIXELS (FC_HUE_SATURATION_SIDE_PX * FC_HUE_SATURATION_SIDE_PX)
+#define FC_HUE_SATURATION_PIXELS ((gsize) FC_HUE_SATURATION_SIDE_PX * FC_HUE_SATURATION_SIDE_PX)
 
 /* Writes FC_GRAY_DIMENSIONS values with mean 0 and length 1, or all 0 for a flat sample. */
 void fc_gray_feature (const FcPicture *sample, float *vector);

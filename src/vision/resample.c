@@ -52,7 +52,7 @@ taps_new (const Axis *axis, int shift, int n_samples, gboolean is_chroma, int n_
   int first = MIN ((int) axis->low >> shift, last), count = axis->count;
   gboolean spread = step > FC_MAX_TAPS - 1 || (is_chroma && step >= 1);
   int n_taps = !spread ? (int) ceil (width) + 1 : is_chroma ? 1 : n_spread;
-  Taps taps = { 1, g_new (gint32, (gsize) 2 * n_taps * count), NULL };
+  Taps taps = { 1, g_new0 (gint32, (gsize) 2 * n_taps * count), NULL };
   taps.weights = taps.offsets + (gsize) n_taps * count;
 
   for (int i = 0; i < count; i++) {
