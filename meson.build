@@ -38,7 +38,6 @@ endforeach
 private_libdir = get_option('prefix') / get_option('libdir') / 'facecluster'
 private_rpath = get_option('prefix') / get_option('libdir')
 build_rpath = ''
-private_openvino_soname = ''
 openvino = dependency('', required: false)
 if get_option('openvino').allowed()
   wheel = get_option('openvino_dir')
@@ -51,7 +50,6 @@ if get_option('openvino').allowed()
     library = run_command('sh', '-c', 'printf %s "$1"/libs/libopenvino_c.so.*', 'sh', wheel,
       check: true).stdout()
     openvino = declare_dependency(compile_args: ['-isystem', wheel / 'include'], link_args: library)
-    private_openvino_soname = fs.name(library).replace('_c.so', '.so')
     build_rpath = wheel / 'libs'
     private_rpath = private_libdir + ':' + private_rpath
 
@@ -70,7 +68,6 @@ config.set_quoted('FC_VERSION', meson.project_version())
 config.set_quoted('FC_CASCADE_DIR', get_option('cascade_dir'))
 config.set_quoted('FC_SYSTEM_MODEL_DIR',
   get_option('prefix') / get_option('datadir') / 'facecluster' / 'models')
-config.set_quoted('FC_PRIVATE_OPENVINO_SONAME', private_openvino_soname)
 config.set10('FC_HAVE_OPENVINO', openvino.found())
 config.set10('FC_HAVE_ANALYTICS', analytics.found())
 configure_file(output: 'config.h', configuration: config)
