@@ -15,6 +15,7 @@
 #include "base/bounds.h"
 #include "pairing.h"
 #include "properties.h"
+#include "regions.h"
 #include "timeline.h"
 
 /* This is no GstAggregator, which waits for ever for a file that stalls, and holds the right
@@ -119,6 +120,9 @@ push_held (GstStereoFaceMatch *self, gboolean is_end, GError **error)
   const GstFaceBoxesMeta *boxes = gst_buffer_get_face_boxes_meta (buffer);
   if (boxes)
     gst_face_private_set_boxes (buffer, record, boxes->width, boxes->height);
+  /* The left view's regions name its own tracks. */
+  if (boxes && gst_face_withdraw_regions (buffer))
+    gst_face_export_regions (buffer);
 
   self->is_pushing = TRUE;
   g_mutex_unlock (&self->lock);

@@ -57,7 +57,7 @@ take_item (GstFaceRelay *relay, gpointer *item)
   }
   *item = relay->flow == GST_FLOW_OK ? g_queue_pop_head (&relay->items) : NULL;
   relay->is_starved = !*item;
-  relay->is_query_running = *item && GST_IS_QUERY (*item);
+  relay->is_query_running = GST_IS_QUERY (*item);
   g_cond_broadcast (&relay->changed);
   return relay->flow;
 }

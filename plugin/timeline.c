@@ -24,7 +24,7 @@ gst_face_timeline_set_segment (GstFaceTimeline *timeline, const GstSegment *segm
   timeline->offset = 0;
   /* After a seek, frames without timestamps count from where it landed. */
   if (!timeline->has_last && segment->format == GST_FORMAT_TIME && segment->time < MAX_TIME)
-    timeline->last_time = (FcTime) segment->time;
+    timeline->last_stamp = (FcTime) segment->time;
 }
 
 FcTime
@@ -46,27 +46,38 @@ stream_time (const GstSegment *segment, GstBuffer *buffer)
   return sign == 0 || time >= MAX_TIME ? -1 : sign < 0 ? 0 : (FcTime) time;
 }
 
+/* How far on to put a frame whose timestamp has not passed the last frame's time. Decoders repeat
+ * one timestamp for as long as the stream's own run backwards, and those frames take their time all
+ * the same; but one that is merely out of order must not push the rest along. */
+static FcTime
+step_when_behind (const GstFaceTimeline *timeline, FcTime stamp)
+{
+  FcTime step =
+      stamp == timeline->last_stamp ? timeline->last_duration : stamp - timeline->last_stamp;
+  return MIN (MAX (step, FC_MILLISECOND), timeline->last_duration);
+}
+
 void
 gst_face_timeline_place (
     GstFaceTimeline *timeline, GstBuffer *buffer, const GstVideoInfo *info, FcFrame *frame)
 {
   FcTime stamp = stream_time (&timeline->segment, buffer);
   GstClockTime duration = GST_BUFFER_DURATION (buffer);
-  FcTime expected = timeline->last_time + timeline->last_duration;
+  FcTime expected = timeline->last_stamp + timeline->last_duration;
   FcTime tolerance = MAX (MAX_GAP, 4 * timeline->last_duration);
 
-  frame->time = stamp >= 0 ? stamp + timeline->offset : expected;
-  frame->after_break = !timeline->has_last || ABS (frame->time - expected) > tolerance;
-  /* A seek may go back. Inside a segment, a counter has wrapped or an encoder has restarted,
-   * and the programme goes on. */
-  if (timeline->has_last && frame->time < timeline->last_time) {
-    if (timeline->is_new_segment) {
+  frame->time = stamp = stamp >= 0 ? stamp + timeline->offset : expected;
+  frame->after_break = !timeline->has_last || ABS (stamp - expected) > tolerance;
+  if (timeline->has_last && stamp <= timeline->last_time) {
+    if (timeline->is_new_segment && stamp < timeline->last_stamp) { /* a seek may go back */
       frame->after_break = TRUE;
     } else if (frame->after_break) {
-      timeline->offset += expected - frame->time;
-      frame->time = expected;
+      /* A counter has wrapped or an encoder has restarted, and the programme goes on. */
+      frame->time = timeline->last_time + timeline->last_duration;
+      timeline->offset += frame->time - stamp;
+      stamp = frame->time;
     } else {
-      frame->time = timeline->last_time;
+      frame->time = timeline->last_time + step_when_behind (timeline, stamp);
     }
   }
   frame->duration = duration > 0 && duration < MAX_DURATION ? (FcTime) duration
@@ -74,6 +85,7 @@ gst_face_timeline_place (
 
   timeline->has_last = TRUE;
   timeline->is_new_segment = FALSE;
+  timeline->last_stamp = stamp;
   timeline->last_time = frame->time;
   timeline->last_duration = frame->duration;
 }

@@ -11,7 +11,8 @@ typedef struct {
   gboolean is_new_segment;
   gboolean has_last;
   FcTime last_time, last_duration;
-  FcTime offset; /* added since the timestamps fell back inside this segment */
+  FcTime last_stamp; /* what its timestamp said, with the offset; times rise though these may not */
+  FcTime offset;     /* added since the timestamps fell back inside this segment */
 } GstFaceTimeline;
 
 void gst_face_timeline_init (GstFaceTimeline *timeline);
