@@ -11,7 +11,7 @@ from archive_tools import COMMAND, EPISODES, Row, accuracy, read_rows, run
 def contains_centre(box: Row, face: Row) -> bool:
     return all(
         0 <= float(face[start]) + float(face[size]) / 2 - float(box[start]) <= float(box[size])
-        for start, size in ("xw", "yh")
+        for start, size in (("x", "w"), ("y", "h"))
     )
 
 
@@ -44,7 +44,9 @@ def measure(scratch: Path) -> None:
     parts = [scratch / video.stem for video in EPISODES]
     for video, part in zip(EPISODES, parts, strict=True):
         run(COMMAND, video, "-o", part)
-        print(f"alone    {video.stem} {accuracy(read_rows(part / 'faces.csv'), video, scratch):.3f}")
+        print(
+            f"alone    {video.stem} {accuracy(read_rows(part / 'faces.csv'), video, scratch):.3f}"
+        )
     run(COMMAND, "join", *parts, "-o", scratch / "joined")
     describe(scratch / "joined", scratch)
     run(COMMAND, *EPISODES, "-o", scratch / "at-once")

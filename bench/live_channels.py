@@ -46,7 +46,9 @@ def watch_channel(clip: str, cast: str) -> None:
 
     sink.get_static_pad("sink").add_probe(Gst.PadProbeType.BUFFER, note_frame)
     pipeline.set_state(Gst.State.PLAYING)
-    while (message := pipeline.get_bus().timed_pop(Gst.CLOCK_TIME_NONE)).type != Gst.MessageType.EOS:
+    while (
+        message := pipeline.get_bus().timed_pop(Gst.CLOCK_TIME_NONE)
+    ).type != Gst.MessageType.EOS:
         if message.type == Gst.MessageType.ERROR:
             sys.exit(message.parse_error()[0].message)
         n_qos += message.type == Gst.MessageType.QOS
@@ -67,7 +69,7 @@ def make_clip(index: int, scratch: Path) -> Path:
     if not clip.exists():
         run(
             *("ffmpeg", "-ss", index // 2 * 2 * SECONDS, "-i", EPISODES[index % 2], "-t", SECONDS),
-            *"-vf fps=25,scale=1920:1080 -preset superfast -b:v 6M -g 25".split(),
+            *["-vf", "fps=25,scale=1920:1080", "-preset", "superfast", "-b:v", "6M", "-g", "25"],
             clip,
         )
     return clip

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from archive_tools import EPISODES, accuracy, read_rows, run
 
+ELEMENTS = "! decodebin ! facedetect-track ! faceconstraints ! faceclustersink snapshot-interval=60"
 APPEARANCE = re.compile(
     r"facecluster-appearance, person=\(uint\)(\d+),.* track=\(guint64\)(\d+),"
     r" start=\(double\)([^,]+), end=\(double\)([^,;]+)"
@@ -20,9 +21,13 @@ APPEARANCE = re.compile(
 def measure(video: Path, scratch: Path) -> None:
     cast = scratch / video.stem
     output = run(
-        *("gst-launch-1.0", "--no-fault", "-m", "filesrc", f"location={video}"),
-        *"! decodebin ! facedetect-track ! faceconstraints ! faceclustersink".split(),
-        *(f"location={cast}", "snapshot-interval=60"),
+        "gst-launch-1.0",
+        "--no-fault",
+        "-m",
+        "filesrc",
+        f"location={video}",
+        *ELEMENTS.split(),
+        f"location={cast}",
     )
     pieces = defaultdict(list)
     for person, track, start, _ in APPEARANCE.findall(output):

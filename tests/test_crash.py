@@ -8,7 +8,7 @@ import subprocess
 from contextlib import closing, contextmanager
 
 import pytest
-from support import COMMAND, facecluster, needs_models, read_cast, run
+from support import COMMAND, facecluster, launch, needs_models, read_cast, run
 from test_live import ELEMENTS, query, running, wait_for
 
 pytestmark = needs_models
@@ -74,6 +74,16 @@ def test_a_killed_rerun_leaves_the_earlier_result(demo, undisturbed, cast):
     assert reports(cast) == reports(undisturbed)
     facecluster("recluster", cast)
     assert reports(cast) == reports(undisturbed)
+
+
+def test_a_short_rerun_does_not_replace_what_a_killed_run_stored(demo, tmp_path):
+    with slow_run(demo.video, tmp_path) as writer:
+        writer.kill()
+    launch(
+        f"filesrc location={demo.video} ! decodebin ! identity eos-after=10"
+        f" ! {ELEMENTS} location={tmp_path}"
+    )
+    assert read_cast(tmp_path)["people"][0]["appearances"][0]["end"] == 1.6
 
 
 @pytest.mark.parametrize("share", [0, 0.5], ids=["empty", "truncated"])

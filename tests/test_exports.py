@@ -106,7 +106,9 @@ def test_drop_frame_timecode_crosses_a_minute(minute, demo, tmp_path):
     assert "FCM: DROP FRAME" in (cast / "cast.edl").read_text()
     starts = [clip.source_range.start_time for clip in clips(cast, rate)]
     assert sorted(round((start - origin).value) for start in starts) == [0, 40, 80, 170, 210]
-    in_json = [one["timecode"] for person in read_cast(cast)["people"] for one in person["appearances"]]
+    in_json = [
+        one["timecode"] for person in read_cast(cast)["people"] for one in person["appearances"]
+    ]
     assert in_json == [otio.opentime.to_timecode(start, rate, True) for start in starts]
 
 

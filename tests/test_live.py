@@ -136,7 +136,7 @@ def test_stereo_script(clip, tmp_path):
 
 
 def test_camera_script(programme, tmp_path):
-    camera = ["filesrc", f"location={programme}", *"! decodebin ! identity sync=true".split()]
+    camera = ["filesrc", f"location={programme}", *["!", "decodebin", "!", "identity", "sync=true"]]
     watch_until_both_are_seen(tmp_path, PIPELINES / "camera.sh", tmp_path, *camera)
 
 
@@ -194,7 +194,9 @@ def test_ids_stay_with_their_people_through_snapshots(tmp_path):
 
 def test_retention_erases_old_live_tracks_and_no_others(clip, demo, tmp_path):
     facecluster(clip, "-o", tmp_path)
-    launch(f"filesrc location={demo.video} ! {REPLAY} ! {ELEMENTS} location={tmp_path} retention=2.8")
+    launch(
+        f"filesrc location={demo.video} ! {REPLAY} ! {ELEMENTS} location={tmp_path} retention=2.8"
+    )
     faces = read_faces(tmp_path)
     assert sum(face["source"] == "1" for face in faces) == 24
     assert min(float(face["time"]) for face in faces if face["source"] == "2") == pytest.approx(6.8)

@@ -117,7 +117,7 @@ def test_shows_each_person_with_portrait_lane_tracks_and_timecodes(page):
     assert len(page.all("#timeline canvas")) == 2
     assert len(page.all(".track img")) == len({face["track"] for face in read_faces(page.cast)})
     wait_for(lambda: all(image.get_property("naturalWidth") for image in page.all("#sheet img")))
-    assert "00:00:00:00 – 00:00:01:15" in page.texts(".appearances button")  # noqa: RUF001
+    assert "00:00:00:00 – 00:00:01:15" in page.texts(".appearances button")
 
 
 def test_gives_away_no_folder_names(page):

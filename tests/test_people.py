@@ -8,6 +8,7 @@ import shutil
 import pytest
 from PIL import Image
 from support import facecluster, needs_models, read_cast, read_faces
+from test_crash import change
 from test_live import A_SHOT, B_SHOT, query
 
 from make_demo import make_film, make_still  # isort: skip
@@ -85,7 +86,9 @@ def test_split_undoes_a_merge(cast):
 
 
 def test_find_lists_a_persons_appearances(cast, made):
-    (match,) = json.loads(facecluster("find", cast, made / "eileen.jpg", "--json").stdout)["matches"]
+    (match,) = json.loads(facecluster("find", cast, made / "eileen.jpg", "--json").stdout)[
+        "matches"
+    ]
     assert match["name"] == "Eileen"
     assert match["score"] > 0.5
     assert [appearance["start"] for appearance in match["appearances"]] == EILEEN
@@ -120,10 +123,13 @@ def blobs_of(cast, condition):
 
 
 def test_forget_leaves_no_byte_in_any_file(tmp_path):
-    # Enough tracks, and a move of rows between pages, for stale copies to arise.
     film, cast = make_film(tmp_path / "film.mp4", [A_SHOT, B_SHOT] * 8), tmp_path / "cast"
     facecluster(film.video, "-o", cast)
-    facecluster(film.video, "-o", cast, "--force")
+    # Stale copies in free space, such as SQLite now and then leaves when it moves rows.
+    change(
+        cast,
+        "PRAGMA secure_delete = OFF; CREATE TABLE stale AS SELECT * FROM samples; DROP TABLE stale",
+    )
     person = face_at(cast, 0)["person"]
     facecluster("name", cast, person, "Eileen")
     others = b"".join(blobs_of(cast, f"person != {person}"))

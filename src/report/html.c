@@ -107,7 +107,7 @@ person_to_json (const Page *page, const FcPerson *person, gboolean large)
   if (person->id) {
     const FcEntry *best = fc_catalogue_track (page->cast->catalogue, person->best_track);
     json_object_set_int_member (object, "best", best->number);
-    set_picture (object, page, best, large);
+    set_picture (object, page, fc_choose_portrait (page->cast, page->store, person), large);
   }
   JsonArray *appearances = fc_json_add_array (object, "appearances"),
             *tracks = fc_json_add_array (object, "tracks");

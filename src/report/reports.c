@@ -5,14 +5,40 @@
 #include "report/json.h"
 #include "store/tracks.h"
 
+/* Of the best track's likeness to its person, and quality, what a portrait's must have. */
+#define MIN_PORTRAIT_SHARE 0.7F
+
+/* All portraits have one size and JPEG quality, so a sharp, well-lit one takes the most bytes. */
+const FcEntry *
+fc_choose_portrait (const FcCast *cast, FcStore *store, const FcPerson *person)
+{
+  const FcEntry *best = fc_catalogue_track (cast->catalogue, person->best_track), *chosen = best;
+  float highest = 0;
+
+  for (guint i = 0; i < person->tracks->len; i++) {
+    const FcEntry *entry = fc_person_track (cast, person, i);
+    if (entry->fit < MIN_PORTRAIT_SHARE * best->fit ||
+        entry->quality < MIN_PORTRAIT_SHARE * best->quality)
+      continue;
+    float score = sqrtf (entry->quality) *
+        (float) fc_db_run (
+            store->db, "SELECT length (jpeg) FROM portraits WHERE track = ?", "i", entry->row);
+    if (score > highest) {
+      highest = score;
+      chosen = entry;
+    }
+  }
+  return chosen;
+}
+
 static void
 write_portraits (FcOutput *output, const FcCast *cast, FcStore *store)
 {
   for (guint i = 0; i < cast->people->len; i++) {
     const FcPerson *person = fc_cast_person (cast, i);
     g_autofree char *name = fc_portrait_name (person);
-    g_autoptr (GBytes) jpeg = fc_store_read_portrait (
-        store, fc_catalogue_track (cast->catalogue, person->best_track)->row);
+    g_autoptr (GBytes) jpeg =
+        fc_store_read_portrait (store, fc_choose_portrait (cast, store, person)->row);
     if (jpeg)
       g_string_append_len (fc_output_begin (output, name), g_bytes_get_data (jpeg, NULL),
           (gssize) g_bytes_get_size (jpeg));

@@ -40,3 +40,17 @@ fc_store_purge_log (FcStore *store, GError **error)
               "next written",
               store->database_path));
 }
+
+gboolean
+fc_store_scrub (FcStore *store, GError **error)
+{
+  /* The working copy may not fit in memory, and must stay inside the cast's folder. */
+  char *script = sqlite3_mprintf ("PRAGMA temp_store = FILE; PRAGMA temp_store_directory = %Q;"
+                                  "VACUUM;"
+                                  "PRAGMA temp_store_directory = ''; PRAGMA temp_store = MEMORY",
+      store->location);
+
+  fc_db_script (store->db, script);
+  sqlite3_free (script);
+  return fc_store_purge_log (store, error);
+}

@@ -12,3 +12,8 @@ gboolean fc_store_erase_before (FcStore *store, gint64 wall_clock, GError **erro
 
 /* Empties the log, which holds old copies of pages. Fails if a reader holds on to them. */
 gboolean fc_store_purge_log (FcStore *store, GError **error);
+
+/* The same, after building the database anew. SQLite overwrites a deleted row, but not a copy that
+ * it left behind when it moved the row between pages. Needs free disk of twice the store's size.
+ * No other thread may use SQLite meanwhile. */
+gboolean fc_store_scrub (FcStore *store, GError **error);

@@ -148,8 +148,10 @@ fc_run_finish (FcStore *store, gint64 run, FcRunState state, gboolean *is_kept, 
 
   fc_db_begin_write (db);
   gint64 source = fc_db_run (db, "SELECT source FROM runs WHERE id = ?", "i", run);
-  gint64 earlier = fc_db_run (db, "SELECT id FROM runs WHERE source = ? AND id != ? AND state != ?",
-      "iiu", source, run, FC_RUN_UNFINISHED);
+  gint64 earlier = fc_db_run (db,
+      "SELECT id FROM runs WHERE source = ? AND id != ?"
+      " ORDER BY state DESC, frames DESC, id DESC LIMIT 1",
+      "ii", source, run);
   *is_kept = state == FC_RUN_COMPLETE ||
       !fc_db_run (db,
           "SELECT (SELECT frames FROM runs WHERE id = ?) > (SELECT frames FROM runs WHERE id = ?)",

@@ -77,7 +77,7 @@ fc_store_add_pictures (FcStore *store, gint64 row, const FcTrack *track)
     const FcFace *face = fc_track_face (track, i);
     packed[i].time = face->time;
     packed[i].frame = (guint32) (face->frame - fc_track_face (track, 0)->frame);
-    packed[i].disparity_px = face->disparity_px;
+    packed[i].disparity_px = fc_face_is_paired (face) ? face->disparity_px : 0;
     for (int view = 0; view < FC_N_VIEWS; view++) {
       pack_extent (face->boxes[view].x, face->boxes[view].width, packed[i].boxes[view]);
       pack_extent (face->boxes[view].y, face->boxes[view].height, packed[i].boxes[view] + 1);
@@ -111,6 +111,17 @@ fc_store_set_person (FcStore *store, gint64 row, guint person)
   fc_db_run (store->db, "UPDATE tracks SET person = ? WHERE id = ?", "ui", person, row);
 }
 
+static gboolean
+are_sound (const GArray *faces)
+{
+  for (guint i = 0; i < faces->len; i++) {
+    const FcFace *face = fc_array_at (faces, FcFace, i);
+    if (!isfinite (face->disparity_px) || (i > 0 && face->frame <= face[-1].frame))
+      return FALSE;
+  }
+  return faces->len > 0;
+}
+
 GArray *
 fc_store_read_faces (FcStore *store, gint64 row)
 {
@@ -121,7 +132,8 @@ fc_store_read_faces (FcStore *store, gint64 row)
   while (fc_db_next (store->db, rows)) {
     const guint8 *blob = sqlite3_column_blob (rows, 1);
     guint64 first_frame = sqlite3_column_int64 (rows, 0);
-    g_array_set_size (faces, sqlite3_column_bytes (rows, 1) / sizeof (PackedFace));
+    gsize size = sqlite3_column_bytes (rows, 1);
+    g_array_set_size (faces, size % sizeof (PackedFace) ? 0 : size / sizeof (PackedFace));
     for (guint i = 0; i < faces->len; i++) {
       FcFace *face = fc_array_at (faces, FcFace, i);
       PackedFace packed;
@@ -131,6 +143,10 @@ fc_store_read_faces (FcStore *store, gint64 row)
       for (int view = 0; view < FC_N_VIEWS; view++)
         face->boxes[view] = (FcBox){ packed.boxes[view][0], packed.boxes[view][1],
           packed.boxes[view][2], packed.boxes[view][3] };
+    }
+    if (!are_sound (faces)) {
+      fc_db_damaged (store->db, "a track's faces make no sense");
+      g_array_set_size (faces, 0);
     }
   }
   return faces;

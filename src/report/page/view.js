@@ -1,6 +1,7 @@
 // Draws the page. Users' text only ever becomes text nodes and property values.
 
 const PAGE_OF_PEOPLE = 60;
+const PAGE_OF_LANES = 15;
 const PAGE_OF_TRACKS = 136;
 const PAGE_OF_APPEARANCES = 48;
 const DOUBTFUL_FIT = 45;
@@ -39,10 +40,10 @@ function screenTime(person) {
   return person.time < 60000 ? `${(person.time / 1000).toFixed(1)} s` : clock(person.time);
 }
 
-// Appends a page of items, and a button for the rest.
+// Appends a page of items, and a button for the rest. `render` gets an item and the one before.
 function fill(parent, items, pageSize, render, first = 0) {
   const end = first + pageSize;
-  parent.append(...items.slice(first, end).map(render));
+  parent.append(...items.slice(first, end).flatMap((item, index) => render(item, items[first + index - 1])));
   if (end < items.length) {
     const more = make("button", { className: "more" }, `${(items.length - end).toLocaleString("en")} more`);
     more.onclick = () => { more.remove(); fill(parent, items, pageSize * 2, render, end); };
@@ -69,7 +70,7 @@ function card(person, onclick) {
     make("b", {}, labelOf(person)), make("small", {}, screenTime(person))), person);
 }
 
-function choosePerson(title, except, onChoice, actions = []) {
+function choosePerson(title, face, except, onChoice, actions = []) {
   const finish = (action) => () => { byId("chooser").close(); action(); render(); };
   const list = () => {
     const wanted = byId("chooser-filter").value.toLowerCase();
@@ -77,7 +78,7 @@ function choosePerson(title, except, onChoice, actions = []) {
     byId("chooser-people").replaceChildren();
     fill(byId("chooser-people"), people, PAGE_OF_PEOPLE, (person) => card(person, finish(() => onChoice(person))));
   };
-  byId("chooser-title").textContent = title;
+  byId("chooser-title").replaceChildren(picture(face, "") ?? "", title);
   byId("chooser-actions").replaceChildren(...actions.map(([label, action]) => make("button", { onclick: finish(action) }, label)));
   Object.assign(byId("chooser-filter"), { value: "", oninput: list });
   list();
@@ -92,16 +93,19 @@ function trackButton(person, track) {
   return make("button", {
     className: person.id && track.fit < DOUBTFUL_FIT ? "track doubtful" : "track",
     title: `Track ${track.number} in ${cast.sources[track.source].name}`,
-    onclick: () => choosePerson(`Who is track ${track.number}?`, person, (into) => move(track, into), actions),
+    onclick: () => choosePerson(`Who is track ${track.number}?`, track, person, (into) => move(track, into), actions),
   }, picture(track, `Track ${track.number}`), isPhoto(track) ? `#${track.number}` : clock(track.start));
 }
 
-function appearanceButton(appearance) {
+function when({ from, to, wallClock }) {
+  return `${from} – ${to}${wallClock ? ` (${wallClock.slice(0, 19).replace("T", " ")} UTC)` : ""}`;
+}
+
+function appearanceButton(appearance, previous) {
   const source = cast.sources[appearance.source];
-  const when = source.photo ? "" : `${appearance.from} – ${appearance.to}`;
-  const wallClock = appearance.wallClock && ` (${appearance.wallClock.slice(0, 19).replace("T", " ")} UTC)`;
-  return make("button", { onclick: () => play(appearance.source, appearance.start), disabled: source.photo },
-    (cast.sources.length > 1 || source.photo) && `${source.name} `, when, wallClock);
+  if (source.photo) return make("small", {}, source.name);
+  const button = make("button", { onclick: () => play(appearance.source, appearance.start) }, when(appearance));
+  return cast.sources.length > 1 && appearance.source !== previous?.source ? [make("h3", {}, source.name), button] : button;
 }
 
 function details(person) {
@@ -118,7 +122,7 @@ function details(person) {
   const name = make("input", { value: person.name ?? "", placeholder: labelOf(person), title: "Type a name", ariaLabel: "Name",
     maxLength: 250, disabled: isUnknown, onchange });
   const mergeButton = !isUnknown && cast.people.length > 1 && make("button", { className: "merge",
-    onclick: () => choosePerson(`${labelOf(person)} is the same person as`, person, (into) => merge(person, into)) }, "Same as…");
+    onclick: () => choosePerson(`${labelOf(person)} is the same person as`, person, person, (into) => merge(person, into)) }, "Same as…");
   const pictured = [...person.tracks.filter((track) => track.picture), ...person.tracks.filter((track) => !track.picture)];
   person.element = tinted(make("article", {},
     make("header", {}, name, make("small", {}, facts.join(" · ")), mergeButton),
@@ -148,7 +152,7 @@ function lane(person) {
     const distance = (span) => Math.max(placeOf(span, span.start) - at, at - placeOf(span, span.end));
     return spans.reduce((a, b) => distance(a) <= distance(b) ? a : b);
   };
-  canvas.onmousemove = (event) => { canvas.title = appearanceButton(nearest(event)).textContent; };
+  canvas.onmousemove = (event) => { canvas.title = when(nearest(event)); };
   canvas.onclick = (event) => play(nearest(event).source, nearest(event).start);
   return make("div", { className: "lane" }, make("span", {}, picture(person, ""), labelOf(person)), canvas);
 }
@@ -180,7 +184,8 @@ function renderOverview() {
   byId("extras").replaceChildren(...cards(shown.filter((person, rank) => !isLead(person, rank))), ...more());
   if (shown.length === 0) byId("sheet").append("Nobody was found.");
   byId("timeline-section").hidden = onTimeline.length === 0;
-  byId("timeline").replaceChildren(axis(), ...onTimeline.map(lane));
+  byId("timeline").replaceChildren(axis());
+  fill(byId("timeline"), onTimeline, PAGE_OF_LANES, lane);
   byId("changes").hidden = unsavedChanges === 0;
   byId("change-count").textContent = count(unsavedChanges, "change");
 }
