@@ -127,8 +127,7 @@ static char *
 default_folder (void)
 {
   const char *chosen = getenv_filled ("FACECLUSTER_MODEL_DIR");
-  return chosen ? g_strdup (chosen)
-                : g_build_filename (g_get_user_data_dir (), "facecluster", "models", NULL);
+  return chosen ? g_strdup (chosen) : fc_model_user_folder ();
 }
 
 static void
