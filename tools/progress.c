@@ -61,6 +61,8 @@ show (FcProgress *progress, guint input, double share, gint64 position)
   g_autoptr (GString) line = g_string_new (progress->is_terminal ? "\r\033[K" : "");
   if (progress->n_inputs > 1)
     g_string_append_printf (line, "%u of %u read, ", progress->n_finished, progress->n_inputs);
+  if (done == 0 && position <= 0)
+    return;
   if (done > 0)
     g_string_append_printf (line, "%.0f %%, %s left", 100 * done, clock);
   else

@@ -157,15 +157,32 @@ label_nodes (const Job *job, GError **error)
   return labels;
 }
 
+/* Whether @node is on screen with each of the @n_people, and so is none of them. With only one
+ * person that says too little: any blur behind a speaker would do. */
+static gboolean
+is_beside_everyone (const FcNodes *nodes, guint node, const guint *labels, const guint *person, guint n_people)
+{
+  if (n_people < 2 || nodes->apart->first[node + 1] - nodes->apart->first[node] < n_people)
+    return FALSE;
+  g_autoptr (GHashTable) beside = g_hash_table_new (NULL, NULL);
+  fc_graph_for_edges (nodes->apart, node, edge)
+    if (person[labels[nodes->apart->neighbours[edge]]] < n_people)
+      g_hash_table_add (beside, GUINT_TO_POINTER (labels[nodes->apart->neighbours[edge]]));
+  return g_hash_table_size (beside) == n_people;
+}
+
 /* Returns each label's new number, or FC_NOBODY if none of its nodes could found a person. */
 static guint *
 number_people (const FcNodes *nodes, const guint *labels, gboolean keep_all)
 {
   guint *person = g_new (guint, nodes->count), n_people = 0;
+
   memset (person, 0xff, nodes->count * sizeof *person);
   for (guint i = 0; i < nodes->count; i++)
-    if (person[labels[i]] == FC_NOBODY &&
-        (keep_all || nodes->facts[i].quality >= FC_MIN_FOUNDING_QUALITY))
+    if (person[labels[i]] == FC_NOBODY && (keep_all || nodes->facts[i].quality >= FC_MIN_FOUNDING_QUALITY))
+      person[labels[i]] = n_people++;
+  for (guint i = 0, n_clear = n_people; i < nodes->count; i++)
+    if (person[labels[i]] == FC_NOBODY && is_beside_everyone (nodes, i, labels, person, n_clear))
       person[labels[i]] = n_people++;
   return person;
 }

@@ -14,9 +14,12 @@
 #define POOR_LENIENCY TUNE (poorlen, 0.62F)
 #define POOR_LEAD_THRESHOLDS 0.08F
 
-/* The spread of strangers' scores is judged from at most this many pairs of clear clusters. */
+/* The spread of strangers' scores is judged from at most this many clear clusters. */
 #define MIN_STRANGERS 6
 #define MAX_STRANGERS 200
+/* A few say little of the deviation, so the usual one, in thresholds, counts as this many more. */
+#define USUAL_DEVIATION 0.25F
+#define USUAL_WEIGHT 30
 /* The threshold is put this many standard deviations past the greatest score expected by chance,
  * and at most this many times the embedder's own. */
 #define STRANGER_MARGIN TUNE (smargin, 0.6F)
@@ -294,6 +297,7 @@ fc_threshold_for_strangers (const FcNodes *nodes, guint *labels)
       scores[n_pairs++] = fc_dot (fc_matrix_row (rows, g_array_index (clear, guint, a)), fc_matrix_row (rows, g_array_index (clear, guint, b)), rows->columns);
   /* From the lower half, which the pairs that are one person do not reach. */
   float median = fc_quantile (scores, n_pairs, 0.5), deviation = median - fc_quantile (scores, n_pairs, 0.16);
+  deviation = (deviation * (float) count + USUAL_DEVIATION * nodes->threshold * USUAL_WEIGHT) / ((float) count + USUAL_WEIGHT);
   float chance = median + deviation * (sqrtf (2 * logf ((float) clear->len)) + STRANGER_MARGIN);
   if (getenv ("T_THR")) g_printerr ("n %u med %.3f dev %.3f chance %.3f\n", clear->len, median, deviation, chance); //TMP
   return CLAMP (chance, nodes->threshold, MAX_THRESHOLD_RISE * nodes->threshold);

@@ -18,6 +18,10 @@
 #define LIKENESS_WEIGHT 2.0F
 #define NO_MATCH 100.0F
 
+/* A face that still looks this much as the detector last saw it, in the same place, is not shown
+ * to the detector again. */
+#define STILL_LIKENESS TUNE (still, 0.95F)
+
 /* Two boxes that overlap this much are on the same face. */
 #define TAKEN_OVERLAP 0.4F
 /* Faces closer than this many sizes, which move against each other by more than the second, cross.
@@ -28,7 +32,7 @@
 static FcKey
 key_new (const FcFollower *follower, gint64 frame, const FcDetection *face)
 {
-  return (FcKey){ frame, *face, fc_patch_of (fc_reel_image (follower->reel, frame), face->box) };
+  return (FcKey){ frame, *face, fc_patch_of (fc_reel_image (follower->reel, frame), face->box), FALSE };
 }
 
 static float
@@ -154,14 +158,31 @@ open_trails (const FcFollower *follower)
 }
 
 static gboolean
+extend_if_still (const FcFollower *follower, FcTrail *trail, gint64 frame)
+{
+  FcKey key = *fc_trail_end (trail, FC_FORWARDS);
+  FcPatch now = fc_patch_of (fc_reel_image (follower->reel, frame), key.face.box);
+
+  if (trail->state != FC_TRAIL_SEEN || fc_patch_likeness (&key.patch, &now) < STILL_LIKENESS)
+    return FALSE;
+  key.frame = frame;
+  key.is_echo = TRUE;
+  fc_trail_extend (trail, &key);
+  return TRUE;
+}
+
+static gboolean
 follow_known (FcFollower *follower, gint64 frame, GArray *scanned, GError **error)
 {
   g_autoptr (GPtrArray) open = open_trails (follower);
   g_autoptr (GArray) faces = fc_array_new (FcDetection);
 
-  for (guint i = 0; i < open->len; i++)
-    if (!glance (follower, frame, fc_trail_predict (open->pdata[i], frame), faces, error))
+  for (guint i = open->len; i-- > 0;) {
+    if (extend_if_still (follower, open->pdata[i], frame))
+      g_ptr_array_remove_index (open, i);
+    else if (!glance (follower, frame, fc_trail_predict (open->pdata[i], frame), faces, error))
       return FALSE;
+  }
   /* A glance sees a face at the best size, so a scan's box counts only where there is no other. */
   guint n_glanced = faces->len;
   for (guint i = 0; scanned && i < scanned->len; i++) {
@@ -174,6 +195,9 @@ follow_known (FcFollower *follower, gint64 frame, GArray *scanned, GError **erro
       g_array_append_vals (faces, face, 1);
   }
   fc_detections_suppress (faces);
+  for (guint i = faces->len; i-- > 0;)
+    if (is_taken (follower, frame, fc_array_at (faces, FcDetection, i)->box))
+      g_array_remove_index (faces, i);
   assign (follower, frame, open, faces);
 
   for (guint i = 0; i < open->len; i++) {

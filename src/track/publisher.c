@@ -53,7 +53,8 @@ release_trail (FcPublisher *publisher, FcTrail *trail, const FcImage *image, FcR
 
   /* Pieces end on keys, so that each has a sample. */
   gboolean is_last = key == fc_trail_end (trail, FC_FORWARDS);
-  fc_sampler_offer (piece, publisher->samples, image, &key->face);
+  if (!key->is_echo || piece->samples->len == 0)
+    fc_sampler_offer (piece, publisher->samples, image, &key->face);
   if (is_last || piece->end - fc_track_face (piece, 0)->time >= FC_PIECE_DURATION)
     hand_on (publisher, trail, !is_last);
   fc_trail_forget_before (trail, record->frame);

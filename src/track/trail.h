@@ -10,6 +10,7 @@ typedef struct {
   gint64 frame;
   FcDetection face;
   FcPatch patch;
+  gboolean is_echo; /* nothing had changed, so this repeats the key before, patch and all */
 } FcKey;
 
 typedef enum {
