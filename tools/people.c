@@ -185,7 +185,7 @@ forget (FcStore *store, const char *who, GError **error)
     return NULL;
   /* Not clustered again, which could move the others. */
   g_autoptr (FcCast) rest = fc_cast_load (store, error);
-  return rest && fc_reports_write (rest, store, error) && fc_store_purge_log (store, error)
+  return rest && fc_reports_write (rest, store, error) && fc_store_scrub (store, error)
       ? g_steal_pointer (&rest)
       : NULL;
 }

@@ -99,8 +99,8 @@ partition_good_nodes (const Job *job, const guint *merged, GError **error)
     return singletons (nodes->count);
 
   g_autoptr (FcNodes) chosen = fc_nodes_select (nodes, good, n_good);
-  g_autofree guint *parts =
-      partition (job, chosen, merged ? count_parts (merged, nodes->count, good, n_good, people) : people, error);
+  g_autofree guint *parts = partition (job, chosen,
+      merged ? count_parts (merged, nodes->count, good, n_good, people) : people, error);
   if (!parts)
     return NULL;
   /* A part goes by its first node's number, which no node that is left alone has. */
@@ -160,7 +160,8 @@ label_nodes (const Job *job, GError **error)
 /* Whether @node is on screen with each of the @n_people, and so is none of them. With only one
  * person that says too little: any blur behind a speaker would do. */
 static gboolean
-is_beside_everyone (const FcNodes *nodes, guint node, const guint *labels, const guint *person, guint n_people)
+is_beside_everyone (
+    const FcNodes *nodes, guint node, const guint *labels, const guint *person, guint n_people)
 {
   if (n_people < 2 || nodes->apart->first[node + 1] - nodes->apart->first[node] < n_people)
     return FALSE;
@@ -179,7 +180,8 @@ number_people (const FcNodes *nodes, const guint *labels, gboolean keep_all)
 
   memset (person, 0xff, nodes->count * sizeof *person);
   for (guint i = 0; i < nodes->count; i++)
-    if (person[labels[i]] == FC_NOBODY && (keep_all || nodes->facts[i].quality >= FC_MIN_FOUNDING_QUALITY))
+    if (person[labels[i]] == FC_NOBODY &&
+        (keep_all || nodes->facts[i].quality >= FC_MIN_FOUNDING_QUALITY))
       person[labels[i]] = n_people++;
   for (guint i = 0, n_clear = n_people; i < nodes->count; i++)
     if (person[labels[i]] == FC_NOBODY && is_beside_everyone (nodes, i, labels, person, n_clear))

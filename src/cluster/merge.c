@@ -263,7 +263,8 @@ fc_merge (const FcNodes *nodes, guint *labels, float leniency, guint min_cluster
 {
   for (;;) {
     g_auto (Clusters) clusters = clusters_new (nodes, labels);
-    if (clusters.count <= MAX (min_clusters, 1) || merge_round (&clusters, leniency * nodes->threshold, clusters.count - min_clusters) == 0)
+    if (clusters.count <= MAX (min_clusters, 1) ||
+        merge_round (&clusters, leniency * nodes->threshold, clusters.count - min_clusters) == 0)
       return clusters.count;
     for (guint i = 0; i < nodes->count; i++)
       labels[i] = find_root (&clusters, labels[i]);
@@ -288,18 +289,23 @@ fc_threshold_for_strangers (const FcNodes *nodes, guint *labels)
   g_autoptr (GArray) clear = select_by_quality (&clusters, TRUE);
   g_autoptr (FcMatrix) rows = likeness_rows (&clusters);
   guint count = MIN (clear->len, MAX_STRANGERS), n_pairs = 0;
-  g_autofree float *scores = g_new (float, (gsize) count * count + 1);
+  g_autofree float *scores = g_new (float, (gsize) count *count + 1);
 
   if (count < MIN_STRANGERS)
     return nodes->threshold;
   for (guint a = 0; a < count; a++)
     for (guint b = 0; b < a; b++)
-      scores[n_pairs++] = fc_dot (fc_matrix_row (rows, g_array_index (clear, guint, a)), fc_matrix_row (rows, g_array_index (clear, guint, b)), rows->columns);
+      scores[n_pairs++] = fc_dot (fc_matrix_row (rows, g_array_index (clear, guint, a)),
+          fc_matrix_row (rows, g_array_index (clear, guint, b)), rows->columns);
   /* From the lower half, which the pairs that are one person do not reach. */
-  float median = fc_quantile (scores, n_pairs, 0.5), deviation = median - fc_quantile (scores, n_pairs, 0.16);
-  deviation = (deviation * (float) count + USUAL_DEVIATION * nodes->threshold * USUAL_WEIGHT) / ((float) count + USUAL_WEIGHT);
+  float median = fc_quantile (scores, n_pairs, 0.5),
+        deviation = median - fc_quantile (scores, n_pairs, 0.16);
+  deviation = (deviation * (float) count + USUAL_DEVIATION * nodes->threshold * USUAL_WEIGHT) /
+      ((float) count + USUAL_WEIGHT);
   float chance = median + deviation * (sqrtf (2 * logf ((float) clear->len)) + STRANGER_MARGIN);
-  if (getenv ("T_THR")) g_printerr ("n %u med %.3f dev %.3f chance %.3f\n", clear->len, median, deviation, chance); //TMP
+  if (getenv ("T_THR"))
+    g_printerr (
+        "n %u med %.3f dev %.3f chance %.3f\n", clear->len, median, deviation, chance); // TMP
   return CLAMP (chance, nodes->threshold, MAX_THRESHOLD_RISE * nodes->threshold);
 }
 
@@ -313,9 +319,12 @@ fc_adopt_poor_clusters (const FcNodes *nodes, guint *labels)
     return;
 
   g_autoptr (FcMatrix) rows = likeness_rows (&clusters);
-  g_autoptr (FcMatrix) clear_rows = fc_matrix_select_rows (rows, fc_array_at (clear, guint, 0), clear->len);
-  g_autoptr (FcMatrix) poor_rows = fc_matrix_select_rows (rows, fc_array_at (poor, guint, 0), poor->len);
-  g_autoptr (FcNeighbours) near = fc_neighbours_find (poor_rows, clear_rows, CANDIDATES, FC_BY_DOT_PRODUCT, NULL);
+  g_autoptr (FcMatrix) clear_rows =
+      fc_matrix_select_rows (rows, fc_array_at (clear, guint, 0), clear->len);
+  g_autoptr (FcMatrix) poor_rows =
+      fc_matrix_select_rows (rows, fc_array_at (poor, guint, 0), poor->len);
+  g_autoptr (FcNeighbours) near =
+      fc_neighbours_find (poor_rows, clear_rows, CANDIDATES, FC_BY_DOT_PRODUCT, NULL);
   for (guint i = 0; i < poor->len; i++) {
     guint orphan = g_array_index (poor, guint, i), best = orphan;
     float first = -INFINITY, second = -INFINITY;
@@ -326,7 +335,8 @@ fc_adopt_poor_clusters (const FcNodes *nodes, guint *labels)
       best = fit > first ? candidate : best;
       first = MAX (first, fit);
     }
-    if (first > fc_merge_bar (nodes->threshold, 0) && first - second > POOR_LEAD_THRESHOLDS * nodes->threshold)
+    if (first > fc_merge_bar (nodes->threshold, 0) &&
+        first - second > POOR_LEAD_THRESHOLDS * nodes->threshold)
       clusters.all[orphan].parent = best;
   }
   for (guint i = 0; i < nodes->count; i++)

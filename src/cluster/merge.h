@@ -19,7 +19,8 @@ float fc_cluster_likeness (
 float fc_merge_bar (float threshold, float quality);
 
 /* Merges the clusters in @labels (each below the number of nodes) while a pair scores @leniency
- * times the threshold, and more than @min_clusters are left. Renumbers them from 0; returns how many. */
+ * times the threshold, and more than @min_clusters are left. Renumbers them from 0; returns how
+ * many. */
 guint fc_merge (const FcNodes *nodes, guint *labels, float leniency, guint min_clusters);
 
 /* Strangers look more alike to an embedder in some casts than in others, and a large cast has more

@@ -6,6 +6,9 @@
 
 #include <math.h>
 
+/* A higher median is not of strangers: most of the cast is one person. */
+#define MAX_STRANGERS_INFORMATION 0.85F
+
 float
 fc_track_weight (float quality, float seconds)
 {
@@ -65,7 +68,7 @@ compare_colours (FcNodes *nodes, const FcProblem *problem, const guint *node_of)
   for (guint a = 0; a < n; a++)
     for (guint b = 0; b < a; b++)
       pairs[n_pairs++] = fc_matrix_row (nodes->similarity, a)[b];
-  float median = fc_quantile (pairs, n_pairs, 0.5);
+  float median = fminf (fc_quantile (pairs, n_pairs, 0.5), MAX_STRANGERS_INFORMATION);
 
   nodes->vectors = fc_matrix_new (n, n);
   for (guint a = 0; a < n; a++) {
@@ -87,7 +90,7 @@ add_track (FcNodes *nodes, guint index, const FcProblem *problem, const FcProble
   float weight = fc_track_weight (track->quality, track->seconds);
 
   node->quality = MAX (node->quality, track->quality);
-  
+
   node->seconds += track->seconds;
   node->weight = fc_track_weight (node->quality, node->seconds);
   for (guint row = 0; problem->vectors && row < track->n_rows; row++)

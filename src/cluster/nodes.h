@@ -10,7 +10,7 @@
 #define FC_HSV_MI_THRESHOLD TUNE (hsvthr, 0.4F)
 
 typedef struct {
-  float weight;                     /* in its cluster's mean */
+  float weight;           /* in its cluster's mean */
   float quality, seconds; /* as in FcProblemTrack */
 } FcNode;
 

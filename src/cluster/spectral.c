@@ -60,7 +60,8 @@ guint *
 fc_double_spectral (
     const FcGraph *graph, const FcGraph *apart, guint k, float gap_limit, GError **error)
 {
-  g_autoptr (FcMatrix) points = fc_laplacian_eigenvectors (graph, k, error);
+  g_autoptr (FcMatrix) points =
+      fc_laplacian_eigenvectors (graph, k - 1 + (int) TUNE (extravec, 0), error);
   if (!points)
     return NULL;
 

@@ -7,8 +7,10 @@
 /* Ng, Jordan and Weiss: k-means on the rows of the first @k eigenvectors, scaled to length 1. */
 guint *fc_spectral (const FcGraph *graph, guint k, GError **error);
 
-/* Orfanidis et al.: the rows of eigenvectors 2 to @k + 1, as they are, make a second graph with
- * weights 1 / distance^2 (eq. 6) but none where @apart has an edge; recursive Ncut splits that. */
+/* Orfanidis et al.: the rows of eigenvectors 2 to @k, as they are, make a second graph with
+ * weights 1 / distance^2 (eq. 6) but none where @apart has an edge; recursive Ncut splits that.
+ * The paper takes one vector more, which lies inside a cluster and so cuts a clear person in two.
+ */
 guint *fc_double_spectral (
     const FcGraph *graph, const FcGraph *apart, guint k, float gap_limit, GError **error);
 

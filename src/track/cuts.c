@@ -10,6 +10,7 @@
 /* A cut is a change of at least MIN_CUT that stands out of its neighbours. Motion and flashes
  * change several frames in a row, and so do not. */
 #define MIN_CUT TUNE (mincut, 0.12F)
+#define CLEAR_CUT 0.5F
 #define CUT_OVER_MOTION TUNE (cutratio, 2.5F)
 
 /* Above compression noise, in 8-bit levels. */
@@ -48,12 +49,24 @@ fc_thumbnail_stirred (const FcThumbnail *before, const FcThumbnail *after)
   return n_changed >= STIR_VALUES;
 }
 
-gboolean
-fc_is_cut (const float *changes)
+/* A shot of one frame makes two changes in a row, as a flash does; but after a flash the picture
+ * is back. @other is the frame beside the middle one that has the second change. */
+static gboolean
+is_one_frame_shot (const FcCutFrame *frames, int other)
 {
-  float change = changes[FC_CUT_CONTEXT_FRAMES], motion = 0;
-  for (int i = 0; i <= 2 * FC_CUT_CONTEXT_FRAMES; i++)
-    if (i != FC_CUT_CONTEXT_FRAMES)
-      motion = MAX (motion, changes[i]);
+  int later = MAX (other, FC_CUT_CONTEXT_FRAMES);
+  return MIN (frames[other].change, frames[FC_CUT_CONTEXT_FRAMES].change) > CLEAR_CUT &&
+      fc_thumbnail_change (frames[later - 2].thumbnail, frames[later].thumbnail) > CLEAR_CUT;
+}
+
+gboolean
+fc_is_cut (const FcCutFrame *frames)
+{
+  float change = frames[FC_CUT_CONTEXT_FRAMES].change, motion = 0;
+  for (int i = 0; i <= 2 * FC_CUT_CONTEXT_FRAMES; i++) {
+    int distance = ABS (i - FC_CUT_CONTEXT_FRAMES);
+    if (distance > 1 || (distance == 1 && !is_one_frame_shot (frames, i)))
+      motion = MAX (motion, frames[i].change);
+  }
   return change > MIN_CUT && change > CUT_OVER_MOTION * motion;
 }

@@ -22,6 +22,12 @@ float fc_thumbnail_change (const FcThumbnail *before, const FcThumbnail *after);
 /* Whether anything as large as a small face changed. */
 gboolean fc_thumbnail_stirred (const FcThumbnail *before, const FcThumbnail *after);
 
-/* @changes: into each of 2 * FC_CUT_CONTEXT_FRAMES + 1 frames in a row; 0 where there is no such
- * frame. Whether a shot begins at the middle one. */
-gboolean fc_is_cut (const float *changes);
+/* A frame with the change into it; the change is 0 where there is no frame before it. */
+typedef struct {
+  const FcThumbnail *thumbnail;
+  float change;
+} FcCutFrame;
+
+/* Whether a shot begins at the middle one of 2 * FC_CUT_CONTEXT_FRAMES + 1 @frames in a row. Those
+ * that do not exist have no change. */
+gboolean fc_is_cut (const FcCutFrame *frames);

@@ -32,7 +32,8 @@
 static FcKey
 key_new (const FcFollower *follower, gint64 frame, const FcDetection *face)
 {
-  return (FcKey){ frame, *face, fc_patch_of (fc_reel_image (follower->reel, frame), face->box), FALSE };
+  return (
+      FcKey){ frame, *face, fc_patch_of (fc_reel_image (follower->reel, frame), face->box), FALSE };
 }
 
 static float

@@ -8,7 +8,7 @@
 #define MAX_SHIFT_X 7
 #define MAX_SHIFT_Y 1
 #define MIN_EDGE_ENERGY 3.0 /* mean square, in 8-bit levels: below it a strip is featureless */
-#define SAME_SCENE 0.58F /* real pairs score about 0.7, and other footage under 0.4 */
+#define SAME_SCENE 0.58F    /* real pairs score about 0.7, and other footage under 0.4 */
 
 /* Width over height. A full view narrower or flatter than these is taken to be squeezed. */
 #define NARROWEST_VIEW 1.2F

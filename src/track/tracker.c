@@ -89,13 +89,14 @@ fc_tracker_found_layout (const FcTracker *tracker)
 static gboolean
 starts_shot (FcTracker *tracker, gint64 frame)
 {
-  float changes[2 * FC_CUT_CONTEXT_FRAMES + 1];
-  for (int i = 0; i < (int) G_N_ELEMENTS (changes); i++) {
+  FcCutFrame frames[2 * FC_CUT_CONTEXT_FRAMES + 1];
+  for (int i = 0; i < (int) G_N_ELEMENTS (frames); i++) {
     gint64 other = frame + i - FC_CUT_CONTEXT_FRAMES;
-    changes[i] =
-        other >= 0 && other < tracker->reel.end ? fc_reel_at (&tracker->reel, other)->change : 0;
+    const FcHeldFrame *held = fc_reel_at (&tracker->reel, other);
+    frames[i] = (FcCutFrame){ &held->thumbnail,
+      other >= 0 && other < tracker->reel.end ? held->change : 0 };
   }
-  return fc_reel_at (&tracker->reel, frame)->frame.after_break || fc_is_cut (changes);
+  return fc_reel_at (&tracker->reel, frame)->frame.after_break || fc_is_cut (frames);
 }
 
 static gboolean
