@@ -52,10 +52,10 @@ segments_follow_each_other_without_a_flush (void)
   run_seek (run, GST_SEEK_FLAG_FLUSH | GST_SEEK_FLAG_SEGMENT, 50, 60);
   run_until (run, GST_MESSAGE_SEGMENT_DONE);
   run_seek (run, GST_SEEK_FLAG_NONE, 10, 20);
-  g_autoptr (GPtrArray) tracks = run_tracks (run_well (run));
-  assert_times (run, 0, 50, 10);
+  assert_times (run_well (run), 0, 50, 10);
   assert_times (run, 10, 10, 10);
-  g_assert_cmpuint (tracks->len, ==, 2);
+  g_assert_cmpuint (run_boxes (run, 9)->boxes[0].track, ==, run_boxes (run, 0)->boxes[0].track);
+  g_assert_cmpuint (run_boxes (run, 9)->boxes[0].track, !=, run_boxes (run, 10)->boxes[0].track);
 }
 
 static void
