@@ -1,12 +1,4 @@
-if not is_variable('paint')
-  paint_files = []
-  foreach f : ['canvas', 'censor', 'covers', 'labels', 'lettering', 'mark', 'overlay', 'playback', 'sheet']
-    paint_files += '../src/paint/' + f + '.c'
-  endforeach
-  paint = declare_dependency(link_with: static_library('fc-paint', paint_files, pic: true,
-    dependencies: [core, dependency('pangocairo')]), dependencies: dependency('pangocairo'))
-endif
-element_dependencies = [core, paint, public, analytics, dependency('gstreamer-audio-1.0')]
+element_dependencies = [core, paint, public, analytics]
 element_library = static_library('fc-elements',
   'clocks.c',
   'decals.c',

@@ -49,6 +49,13 @@ fc_reel_plan (const FcCast *cast, const FcSource *source, const FcPerson *person
   return plan;
 }
 
+GArray *
+fc_reel_plan_whole (void)
+{
+  Stretch all = { 0, G_MAXINT64, 0 };
+  return g_array_append_val (fc_array_new (Stretch), all);
+}
+
 static void
 cutter_free (gpointer data)
 {
@@ -82,6 +89,7 @@ cut_picture (Cutter *cutter, GstBuffer *buffer)
   buffer = gst_buffer_make_writable (buffer);
   GST_BUFFER_PTS (buffer) = stretch->place + frame.time - stretch->start;
   GST_BUFFER_DTS (buffer) = GST_CLOCK_TIME_NONE;
+  GST_BUFFER_DURATION (buffer) = frame.duration;
   return buffer;
 }
 

@@ -93,8 +93,7 @@ add_branch (Run *run, const char *description, const char *muxer_pad, GError **e
 
   g_autoptr (GstPad) first = output_of (branch, "first");
   g_autoptr (GstPad) last = output_of (branch, "last");
-  if (run->rendering->reel)
-    fc_reel_cut_at (first, run->rendering->reel);
+  fc_reel_cut_at (first, run->rendering->plan);
   gst_pad_add_probe (last, GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, drop_tags, NULL, NULL);
   if (gst_element_link_pads (branch, "src", run->muxer, muxer_pad))
     return branch;

@@ -19,7 +19,7 @@ typedef struct {
   const FcRenderFormat *format;
   GstElement *detector; /* or NULL; neither may have a parent */
   GstElement *overlay;
-  GArray *reel; /* from fc_reel_plan(), or NULL for all of it */
+  GArray *plan; /* what to keep: see render-reel.h */
   gboolean is_mute, is_quiet;
 } FcRendering;
 

@@ -140,16 +140,16 @@ input_of (const Job *job, const FcSource *source, GError **error)
       : NULL;
 }
 
-/* It looks as the cast's run did, so that it finds every face that the cast can vouch for. */
+/* It looks for what the cast's run did, but in every frame: a face may be in only one. */
 static GstElement *
 make_detector (const Job *job, const FcSource *source)
 {
-  static const char *const inherited[] = { "detect-interval", "min-face-size", "stereo-layout",
-    NULL };
+  static const char *const inherited[] = { "min-face-size", "stereo-layout", NULL };
   GstElement *detector = gst_object_ref_sink (gst_element_factory_make ("facedetect-track", NULL));
   sqlite3_stmt *rows =
       fc_db_query (job->store->db, "SELECT settings FROM runs WHERE id = ?", "i", source->run);
 
+  g_object_set (detector, "detect-interval", 1, NULL);
   if (source->detector)
     gst_util_set_object_arg (G_OBJECT (detector), "detector", source->detector);
   while (fc_db_next (job->store->db, rows)) {
@@ -196,13 +196,13 @@ static gboolean
 write_video (const Job *job, const GPtrArray *chosen, GError **error)
 {
   g_autoptr (FcInput) input = job->video ? fc_input_new (job->video) : NULL;
-  g_autoptr (GArray) reel = NULL;
+  g_autoptr (GArray) plan = NULL;
   const FcSource *source;
   FcRendered rendered;
 
   if ((input && !fc_input_check (input, error)) || !(source = find_source (job, input, error)) ||
       (!input && !(input = input_of (job, source, error))) ||
-      (asked.reel && !(reel = plan_reel (job, source, error))) ||
+      !(plan = asked.reel ? plan_reel (job, source, error) : fc_reel_plan_whole ()) ||
       !fc_render_output_begin (
           job->output, asked.output, asked.force, job->store, job->cast, input->path, error))
     return FALSE;
@@ -217,11 +217,11 @@ write_video (const Job *job, const GPtrArray *chosen, GError **error)
   g_autoptr (GstElement) overlay = make_overlay (job, source, chosen);
   g_autoptr (GstElement) detector =
       hide_asked () == FC_HIDE_NONE ? NULL : make_detector (job, source);
-  FcRendering rendering = { input, job->output->draft, job->format, detector, overlay, reel,
+  FcRendering rendering = { input, job->output->draft, job->format, detector, overlay, plan,
     asked.no_sound, asked.quiet };
   if (!fc_render_video (&rendering, &rendered, error))
     return FALSE;
-  if (!reel && !fc_choices_get ("source-name") && rendered.frames < source->frames)
+  if (!asked.reel && !fc_choices_get ("source-name") && rendered.frames < source->frames)
     return fc_fail (error, FC_ERROR_INPUT,
         "Only %u of the %" G_GINT64_FORMAT " frames of %s could be decoded", rendered.frames,
         source->frames, input->label);
@@ -252,7 +252,7 @@ fc_verb_render (char ***arguments)
   FcUsage usage = { "CAST [VIDEO] -o FILE",
     "Writes a source of the cast with its people named or hidden, a reel of one person's "
     "appearances, or a contact sheet.",
-    1, 2, options, fc_choices_entries (8) };
+    1, 2, options, fc_choices_entries (FC_CHOICES_PICTURES) };
 
   if (!fc_command_parse (arguments, &usage))
     return FC_EXIT_USAGE;

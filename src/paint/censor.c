@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/order.h"
+#include "paint/doubt.h"
 
 /* Boxes of one face from two runs overlap more than this, whichever frames each looked at. */
 #define SAME_FACE_OVERLAP 0.5F
@@ -17,7 +18,7 @@ struct FcCensor {
 
 /* A name may have commas in it, so the whole text is tried first. */
 static gboolean
-choose (const FcCast *cast, const char *text, GHashTable *chosen, GError **error)
+choose (const FcCast *cast, const char *text, GPtrArray *chosen, GError **error)
 {
   const char *whole[] = { text, NULL };
   g_auto (GStrv) parts = fc_cast_find_person (cast, text, NULL) ? g_strdupv ((GStrv) whole)
@@ -27,26 +28,41 @@ choose (const FcCast *cast, const char *text, GHashTable *chosen, GError **error
     FcPerson *person = fc_cast_find_person (cast, *part, error);
     if (!person)
       return FALSE;
-    g_hash_table_add (chosen, GUINT_TO_POINTER (person->id));
+    g_ptr_array_add (chosen, person);
   }
   return TRUE;
+}
+
+static gboolean
+clear_for_showing (
+    FcCensor *censor, FcHide hide, const char *people, FcStore *store, GError **error)
+{
+  const FcCast *cast = censor->cast;
+  g_autoptr (GPtrArray) chosen = g_ptr_array_new ();
+
+  if (!choose (cast, people, chosen, error))
+    return FALSE;
+  for (guint p = 0; p < cast->people->len; p++) {
+    const FcPerson *person = fc_cast_person (cast, p);
+    gboolean is_shown = g_ptr_array_find (chosen, person, NULL) == (hide == FC_HIDE_OTHERS);
+    for (guint i = 0; i < person->tracks->len; i++)
+      censor->may_show[g_array_index (person->tracks, guint, i)] = is_shown;
+  }
+  if (hide == FC_HIDE_CHOSEN)
+    fc_doubt_lookalikes (store, cast, chosen, censor->may_show);
+  else
+    fc_doubt_strays (store, cast, censor->may_show);
+  return fc_db_check (store->db, error);
 }
 
 FcCensor *
 fc_censor_new (FcHide hide, const char *people, FcStore *store, const FcCast *cast, GError **error)
 {
-  g_autoptr (GHashTable) chosen = g_hash_table_new (NULL, NULL);
-  guint n_tracks = cast ? cast->catalogue->tracks->len : 0;
-
-  if (hide != FC_HIDE_ALL && !choose (cast, people, chosen, error))
-    return NULL;
   FcCensor *censor = g_new (FcCensor, 1);
-  *censor = (FcCensor){ cast, g_new0 (gboolean, n_tracks + 1), 0 };
-  for (guint i = 0; hide != FC_HIDE_ALL && i < n_tracks; i++) {
-    guint person = fc_catalogue_track (cast->catalogue, i)->person;
-    censor->may_show[i] = person != 0 &&
-        g_hash_table_contains (chosen, GUINT_TO_POINTER (person)) == (hide == FC_HIDE_OTHERS);
-  }
+
+  *censor = (FcCensor){ cast, cast ? g_new0 (gboolean, cast->catalogue->tracks->len) : NULL, 0 };
+  if (cast && hide != FC_HIDE_ALL && !clear_for_showing (censor, hide, people, store, error))
+    g_clear_pointer (&censor, fc_censor_free);
   return censor;
 }
 

@@ -4,6 +4,7 @@ paint = declare_dependency(
     'canvas.c',
     'censor.c',
     'covers.c',
+    'doubt.c',
     'labels.c',
     'lettering.c',
     'mark.c',

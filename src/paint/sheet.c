@@ -101,7 +101,7 @@ draw_card (Sheet *sheet, int x, int y, const FcPerson *person, GError **error)
   g_autoptr (FcPicture) bar = fc_picture_of_colour (colour);
   g_autofree char *label = fc_person_label (person);
   g_autofree char *time = clock_text (person->screen_time);
-  g_autofree char *title = g_strdup_printf ("%s on screen  %s", time, label);
+  g_autofree char *title = g_strdup_printf ("%s \u00b7 %s", label, time);
 
   fc_canvas_paint (&sheet->canvas, &(FcDecal){ x, y, width, TITLE_LINE_PX, bar });
   write_text (sheet, x, y + 3, title, (FcTextStyle){ TITLE_PX, width, 0, colour });

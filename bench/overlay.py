@@ -1,0 +1,173 @@
+#!/usr/bin/python3
+"""Measure facetrackoverlay: how much of a hidden person it covers, and the time that it adds.
+
+"cover" hides the person with the most labelled faces, and reads the painted frames themselves. A
+face counts as covered when 95 % of its labelled box has the cover's grey. "time" runs the usual
+pipeline with and without the overlay, in turns, and compares the least times.
+"""
+
+import argparse
+import csv
+import ctypes
+import os
+import resource
+import subprocess
+import tempfile
+import time
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+import gi
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = Path(os.environ.get("FACECLUSTER_BUILD", ROOT / "build")).resolve()
+FOOTAGE = ROOT.parent / "shared" / "data" / "video"
+COVER_LUMA = 57  # 0x30 in video range
+COVERED_SHARE = 0.95
+
+Face = dict[str, str]
+Luma = NDArray[np.uint8]
+
+
+def faces_by_frame(path: Path) -> dict[int, list[Face]]:
+    frames = defaultdict(list)
+    with path.open(newline="", encoding="utf-8") as file:
+        for row in csv.DictReader(file):
+            frames[int(row["frame"])].append(row)
+    return dict(frames)
+
+
+def edges(face: Face) -> tuple[int, int, int, int]:
+    x, y, width, height = (round(float(face[key])) for key in "xywh")
+    return x, y, x + width, y + height
+
+
+def holds_centre(face: Face, other: Face) -> bool:
+    (left, top, right, bottom), (a, b, c, d) = edges(face), edges(other)
+    return left <= (a + c) / 2 <= right and top <= (b + d) / 2 <= bottom
+
+
+def id_in_cast(label: str, truth: dict[int, list[Face]], cast: Path) -> str:
+    """The one person whom a user would pick: the one with most of the label's faces."""
+    found = faces_by_frame(cast / "faces.csv")
+    votes = Counter(
+        face["person"]
+        for frame, labelled in truth.items()
+        for true in labelled
+        for face in found.get(frame, [])
+        if true["person"] == label and face["person"] and holds_centre(true, face)
+    )
+    return votes.most_common(1)[0][0]
+
+
+def painted_frames(video: Path, elements: str, wanted: set[int]) -> Iterator[tuple[int, Luma]]:
+    # NumPy has bound C++ exceptions to libgcc; OpenVINO must not bind to GStreamer's libunwind.
+    ctypes.CDLL("libgcc_s.so.1", ctypes.RTLD_GLOBAL)
+    gi.require_version("Gst", "1.0")
+    from gi.repository import Gst
+
+    Gst.init(None)
+    pipeline = Gst.parse_launch(
+        f'filesrc location="{video}" ! decodebin ! {elements} ! video/x-raw,format=I420'
+        " ! appsink name=sink sync=false max-buffers=4"
+    )
+    pipeline.set_state(Gst.State.PLAYING)
+    frame = 0
+    while sample := pipeline.get_by_name("sink").emit("try-pull-sample", 30 * Gst.SECOND):
+        if frame in wanted:
+            caps = sample.get_caps().get_structure(0)
+            width, height = caps.get_value("width"), caps.get_value("height")
+            pixels = sample.get_buffer().extract_dup(0, (width + 3) // 4 * 4 * height)
+            yield frame, np.frombuffer(pixels, np.uint8).reshape(height, -1)
+        frame += 1
+    failure = pipeline.get_bus().pop_filtered(Gst.MessageType.ERROR)
+    pipeline.set_state(Gst.State.NULL)
+    if failure or frame <= max(wanted):
+        raise SystemExit(failure.parse_error()[0].message if failure else "The video ended early")
+
+
+def measure_cover(video: Path, cast: Path, options: argparse.Namespace) -> None:
+    truth = faces_by_frame(video.with_suffix(".truth.csv"))
+    labels = Counter(face["person"] for faces in truth.values() for face in faces)
+    del labels["?"]
+    label = options.person or labels.most_common(1)[0][0]
+    elements = (
+        f"facedetect-track detect-interval={options.detect_interval} ! facetrackoverlay"
+        f' cast="{cast}" hide=chosen people={id_in_cast(label, truth, cast)}'
+    )
+    covered: Counter[str] = Counter()
+    for frame, luma in painted_frames(video, elements, set(truth)):
+        for face in truth[frame]:
+            left, top, right, bottom = edges(face)
+            share = np.mean(luma[top:bottom, left:right] == COVER_LUMA)
+            covered[face["person"]] += int(share >= COVERED_SHARE)
+            if face["person"] == label and share < COVERED_SHARE:
+                print(
+                    f"  frame {frame}: {share:.0%} of {right - left}x{bottom - top} at {left},{top}"
+                )
+                if options.misses:
+                    Image.fromarray(luma).save(options.misses / f"{video.stem}-{frame:06}.png")
+    others = labels.total() - labels[label]
+    print(
+        f"{video.stem}: {covered[label]} of {label}'s {labels[label]} faces are covered"
+        f" ({covered[label] / labels[label]:.2%}),"
+        f" and {sum(covered[other] for other in labels if other != label)} of the others' {others}"
+    )
+
+
+def run_seconds(video: Path, overlay: str) -> tuple[float, float]:
+    """Wall-clock and processor time."""
+    before, started = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
+    elements = f"decodebin ! facedetect-track ! faceconstraints ! {overlay} faceclustersink"
+    command = ["gst-launch-1.0", "--no-fault", "-q", "filesrc", f"location={video}", "!"]
+    subprocess.run([*command, *elements.split()], check=True)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.perf_counter() - started, sum(after[:2]) - sum(before[:2])
+
+
+def measure_time(video: Path, cast: Path, repeats: int) -> None:
+    overlays = {
+        "no overlay": "",
+        "track numbers": "facetrackoverlay !",
+        "names": f"facetrackoverlay cast={cast} !",
+        "one hidden": f"facetrackoverlay cast={cast} hide=chosen people=1 !",
+    }
+    runs = [[run_seconds(video, overlay) for overlay in overlays.values()] for _ in range(repeats)]
+    least = np.min(runs, axis=0)
+    for name, (wall, processor), added in zip(overlays, least, least / least[0] - 1, strict=True):
+        print(
+            f"{name:14} {wall:6.2f} s ({added[0]:+.1%})  {processor:6.2f} CPU s ({added[1]:+.1%})"
+        )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("measure", choices=["cover", "time"])
+    parser.add_argument("clip", help=f"a name in {FOOTAGE}, such as drama_episode_1")
+    parser.add_argument("--cast", type=Path, help="the clip's cast, if there is one already")
+    parser.add_argument("--person", help="the label to hide, in place of the lead")
+    parser.add_argument("--misses", type=Path, help="a folder for the frames that show the face")
+    parser.add_argument("--detect-interval", type=int, default=0, help="render uses 1")
+    parser.add_argument("--repeats", type=int, default=3)
+    options = parser.parse_args()
+
+    os.environ["GST_PLUGIN_PATH"] = str(BUILD / "plugin")
+    os.environ["GST_REGISTRY"] = str(BUILD / "registry.bin")
+    video = FOOTAGE / f"{options.clip}.mp4"
+    with tempfile.TemporaryDirectory() as folder:
+        cast = options.cast or Path(folder) / "cast"
+        if not options.cast:
+            command = [BUILD / "tools" / "facecluster", video, "-o", cast]
+            subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        if options.measure == "cover":
+            measure_cover(video, cast, options)
+        else:
+            measure_time(video, cast, options.repeats)
+
+
+if __name__ == "__main__":
+    main()
