@@ -1,5 +1,30 @@
 #include "frames.h"
 
+/* The bytes before the first Y, U and V in their planes, where GStreamer's own table is wrong or
+ * silent; else NULL. */
+static const int *
+true_offsets (GstVideoFormat format)
+{
+  static const int semi_planar[] = { 0, 0, 2 }, yuyv[] = { 0, 2, 6 }, uyva[] = { 2, 0, 4 },
+                   none[] = { 0, 0, 0 };
+
+  switch (format) {
+    case GST_VIDEO_FORMAT_P010_10LE:
+    case GST_VIDEO_FORMAT_P012_LE:
+    case GST_VIDEO_FORMAT_P016_LE:
+      return semi_planar;
+    case GST_VIDEO_FORMAT_Y210:
+    case GST_VIDEO_FORMAT_Y212_LE:
+      return yuyv;
+    case GST_VIDEO_FORMAT_Y412_LE:
+      return uyva;
+    case GST_VIDEO_FORMAT_v210:
+      return none;
+    default:
+      return NULL;
+  }
+}
+
 static gboolean
 is_readable (const GstVideoFormatInfo *format)
 {
@@ -7,8 +32,12 @@ is_readable (const GstVideoFormatInfo *format)
       GST_VIDEO_FORMAT_FLAG_COMPLEX | GST_VIDEO_FORMAT_FLAG_TILED | GST_VIDEO_FORMAT_FLAG_PALETTE;
   guint depth = format->depth[0];
 
-  if (format->format == GST_VIDEO_FORMAT_v210)
+  if (true_offsets (format->format))
     return TRUE;
+  /* Any other whose chroma is said to lie on its luma is a newer one with the same fault. */
+  if (format->n_components > 1 && format->plane[0] == format->plane[1] &&
+      format->poffset[0] == format->poffset[1])
+    return FALSE;
   /* IYU1's luma is not evenly spaced, and the 10-bit RGB formats share words between components. */
   if ((format->flags & exotic) || format->n_components == 0 ||
       format->format == GST_VIDEO_FORMAT_IYU1)
@@ -48,7 +77,9 @@ pixel_format (const GstVideoInfo *info)
     .packing = format->format == GST_VIDEO_FORMAT_v210 ? FC_PACKING_V210
         : format->depth[0] > 8                         ? FC_PACKING_WORDS
                                                        : FC_PACKING_BYTES,
-    .bits = (int) (format->depth[0] + format->shift[0]),
+    /* The table also lacks Y210's shift. */
+    .bits =
+        format->format == GST_VIDEO_FORMAT_Y210 ? 16 : (int) (format->depth[0] + format->shift[0]),
     .colours = GST_VIDEO_INFO_IS_YUV (info) ? FC_COLOURS_YUV
         : GST_VIDEO_INFO_IS_RGB (info)      ? FC_COLOURS_RGB
                                             : FC_COLOURS_GRAY,
@@ -61,6 +92,16 @@ pixel_format (const GstVideoInfo *info)
         : transfer == GST_VIDEO_TRANSFER_ARIB_STD_B67    ? FC_TRANSFER_HLG
                                                          : FC_TRANSFER_SDR,
   };
+}
+
+static const guint8 *
+first_sample (const GstVideoFrame *frame, guint component)
+{
+  const int *offsets = true_offsets (GST_VIDEO_FRAME_FORMAT (frame));
+  const guint8 *plane =
+      GST_VIDEO_FRAME_PLANE_DATA (frame, GST_VIDEO_FRAME_COMP_PLANE (frame, component));
+  return plane +
+      (offsets ? offsets[component] : (int) GST_VIDEO_FRAME_COMP_POFFSET (frame, component));
 }
 
 FcImage
@@ -83,8 +124,7 @@ gst_face_image_of_frame (const GstVideoFrame *frame, FcOrientation orientation)
   for (guint c = 0; c < MIN (GST_VIDEO_INFO_N_COMPONENTS (info), 3); c++) {
     gboolean is_v210 = image.format.packing == FC_PACKING_V210;
     image.components[c] = (FcComponent){
-      .data =
-          is_v210 ? GST_VIDEO_FRAME_PLANE_DATA (frame, 0) : GST_VIDEO_FRAME_COMP_DATA (frame, c),
+      .data = first_sample (frame, c),
       .stride_bytes = GST_VIDEO_FRAME_COMP_STRIDE (frame, c) * (1 << field_shift),
       .step_bytes = is_v210 ? 0 : GST_VIDEO_FRAME_COMP_PSTRIDE (frame, c),
       .x_shift = (int) info->finfo->w_sub[c],

@@ -112,8 +112,9 @@ every_format_works_at_tiny_sizes (void)
   for (guint i = 0; i < gst_value_list_get_size (template_formats ()); i++) {
     for (gsize j = 0; j < G_N_ELEMENTS (sizes); j++) {
       GstVideoInfo info = nth_format (i, sizes[j][0], sizes[j][1]);
-      info.interlace_mode =
-          j % 2 ? GST_VIDEO_INTERLACE_MODE_INTERLEAVED : GST_VIDEO_INTERLACE_MODE_PROGRESSIVE;
+      if (j % 2)
+        gst_video_info_set_interlaced_format (&info, info.finfo->format,
+            GST_VIDEO_INTERLACE_MODE_INTERLEAVED, info.width, info.height);
       g_autoptr (GstBuffer) frame =
           look_at (harness, &info, gst_buffer_new_wrapped (g_malloc0 (info.size), info.size));
       assert_scene (gst_buffer_get_face_boxes_meta (frame), "empty", 0);
