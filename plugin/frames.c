@@ -6,7 +6,7 @@ static const int *
 true_offsets (GstVideoFormat format)
 {
   static const int semi_planar[] = { 0, 0, 2 }, yuyv[] = { 0, 2, 6 }, uyva[] = { 2, 0, 4 },
-                   none[] = { 0, 0, 0 };
+                   vyuy[] = { 1, 2, 0 }, none[] = { 0, 0, 0 };
 
   switch (format) {
     case GST_VIDEO_FORMAT_P010_10LE:
@@ -18,6 +18,8 @@ true_offsets (GstVideoFormat format)
       return yuyv;
     case GST_VIDEO_FORMAT_Y412_LE:
       return uyva;
+    case GST_VIDEO_FORMAT_VYUY:
+      return vyuy;
     case GST_VIDEO_FORMAT_v210:
       return none;
     default:
