@@ -45,10 +45,13 @@ def count_tracks(cast: Path) -> int:
 def measure(scratch: Path, count: int) -> None:
     video, reference, cast = make_demo(scratch), scratch / "reference", scratch / "cast"
     command = [str(word) for word in (COMMAND, video, "--quiet", "--force", "-o")]
-    run(*command, reference)
-    started = time.monotonic()
-    run(*command, reference)
-    seconds = time.monotonic() - started
+
+    def run_whole(location: Path) -> float:
+        started = time.monotonic()
+        run(*command, location)
+        return time.monotonic() - started
+
+    seconds = run_whole(reference)
     n_tracks = len({face["track"] for face in read_rows(reference / "faces.csv")})
     chance, outcomes = random.Random(1), Counter[str]()
 
@@ -69,11 +72,12 @@ def measure(scratch: Path, count: int) -> None:
         stored = count_tracks(copy)
         if is_rerun and (stored < n_tracks or reports(cast) != reports(reference)):
             sys.exit("A killed re-run lost the earlier result")
-        run(*command, cast)
+        seconds = run_whole(cast)
         if reports(cast) != reports(reference):
             sys.exit("The run after a kill differs from an undisturbed one")
         outcomes[f"{'re-run' if is_rerun else 'first run'}, {stored:2} tracks in the store"] += 1
         shutil.rmtree(copy)
+        print(outcomes.total(), end="\r", file=sys.stderr)
     for outcome, times in sorted(outcomes.items()):
         print(f"{times:4}  {outcome}")
     print(f"{count} kills: no store lost or damaged, and each next run gave the undisturbed cast")

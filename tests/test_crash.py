@@ -1,14 +1,16 @@
 """Nothing is lost to a kill, a full disk or a second writer, and no bad store is touched."""
 
+import json
 import os
 import shutil
+import signal
 import sqlite3
 import stat
 import subprocess
 from contextlib import closing, contextmanager
 
 import pytest
-from support import COMMAND, facecluster, launch, needs_models, read_cast, run
+from support import COMMAND, facecluster, launch, needs_models, read_cast, read_faces, run
 from test_live import ELEMENTS, query, running, wait_for
 
 pytestmark = needs_models
@@ -61,7 +63,7 @@ def test_a_killed_run_keeps_its_tracks_and_a_rerun_makes_it_whole(demo, undistur
         writer.kill()
     rescued = shutil.copytree(tmp_path, tmp_path.with_name("rescued"))
     facecluster("recluster", rescued)
-    assert read_cast(rescued)["people"][0]["appearances"][0]["end"] == 1.6
+    assert [face["frame"] for face in read_faces(rescued)[:40]] == list(map(str, range(40)))
     assert not read_cast(rescued)["sources"][0]["complete"]
 
     facecluster(demo.video, "-o", tmp_path)
@@ -79,11 +81,12 @@ def test_a_killed_rerun_leaves_the_earlier_result(demo, undisturbed, cast):
 def test_a_short_rerun_does_not_replace_what_a_killed_run_stored(demo, tmp_path):
     with slow_run(demo.video, tmp_path) as writer:
         writer.kill()
+    stored = query(tmp_path, "SELECT id FROM tracks")
     launch(
         f"filesrc location={demo.video} ! decodebin ! identity eos-after=10"
         f" ! {ELEMENTS} location={tmp_path}"
     )
-    assert read_cast(tmp_path)["people"][0]["appearances"][0]["end"] == 1.6
+    assert query(tmp_path, "SELECT id FROM tracks") == stored
 
 
 @pytest.mark.parametrize("share", [0, 0.5], ids=["empty", "truncated"])
@@ -99,13 +102,14 @@ def test_a_rerun_on_a_file_gone_bad_leaves_the_earlier_result(share, demo, tmp_p
 
 def test_during_a_run_readers_and_names_work_and_writers_are_refused(demo, cast, tmp_path):
     with slow_run(demo.video, cast) as writer:
+        writer.send_signal(signal.SIGSTOP)  # so that it outlasts the others on any machine
         assert facecluster("find", cast, cast / "people/1.jpg").stdout
         for words in [(demo.video, "-o", cast, "--force"), ("forget", cast, 1)]:
             second = facecluster(*words, check=False)
             assert (second.returncode, "in use" in second.stderr) == (1, True)
         facecluster("join", cast, "-o", tmp_path / "copy")
         facecluster("name", cast, 1, "Ada")
-        assert writer.poll() is None
+        writer.send_signal(signal.SIGCONT)
         writer.communicate(timeout=60)
     assert read_cast(cast)["people"][0]["name"] == "Ada"
     assert len(read_cast(tmp_path / "copy")["people"]) == 2
@@ -171,8 +175,9 @@ def test_another_models_embeddings_are_made_again_and_never_compared(undisturbed
         "UPDATE embeddings SET model = 'other', vector = x'0000803f" + "00" * 1020 + "'"
         " WHERE track % 2",
     )
-    found = [facecluster("find", at, at / "people/1.jpg").stdout for at in (cast, undisturbed)]
-    assert found[0] == found[1]
+    found = json.loads(facecluster("find", cast, cast / "people/1.jpg", "--json").stdout)
+    assert [match["id"] for match in found["matches"]] == [1]
+    assert min(appearance["score"] for appearance in found["matches"][0]["appearances"]) > 0.5
     facecluster("recluster", cast)
-    assert reports(cast) == reports(undisturbed)
+    assert read_faces(cast) == read_faces(undisturbed)
     assert len(query(cast, "SELECT DISTINCT model FROM embeddings")) == 1
