@@ -71,7 +71,12 @@ def video_csvfc(cast: Path, video: Path, features: str, links: str) -> float:
 
 def cuts(name: str, casts: list[tuple[Path, Path]]) -> list[object]:
     row: list[object] = [name]
-    for method, gap in ("spectral", 0), ("ncut", 0), ("double-spectral", 0), ("double-spectral", 0.5):
+    for method, gap in (
+        ("spectral", 0),
+        ("ncut", 0),
+        ("double-spectral", 0),
+        ("double-spectral", 0.5),
+    ):
         options = ("--features", "hsv-mi", "--links", "all", "--method", method, "--gap-limit", gap)
         row.append(mean(recluster(*cast, "f_measure", OVERSPLIT, *options) for cast in casts))
     return row
@@ -103,7 +108,10 @@ def main(folder: Path) -> None:
         return casts
 
     six, one = casts_with(6), casts_with(1)
-    table(["Video", "Features", "auto", "csvfc", "double-spectral", "ncut", "spectral"], unknown_count(six))
+    table(
+        ["Video", "Features", "auto", "csvfc", "double-spectral", "ncut", "spectral"],
+        unknown_count(six),
+    )
     table(["CS-VFC on", "Features", *LINKS], by_links(six))
     table(
         ["CS-VFC, gray, by samples a track", "1", "2", "3", "5", "6", "10", "19"],

@@ -59,7 +59,8 @@ def people_of_two_seconds(faces: Path, truth: Path) -> str:
         found.update(
             row["person"]
             for row in found_in.get(face["frame"], [])
-            if row["person"] and max(abs(float(row[k]) - float(face[k])) for k in "xy") < float(face["w"]) / 2
+            if row["person"]
+            and max(abs(float(row[k]) - float(face[k])) for k in "xy") < float(face["w"]) / 2
         )
     least = 2 * rate / LABEL_STEP
     return "/".join(str(sum(n >= least for n in counts.values())) for counts in (found, true))
@@ -76,20 +77,52 @@ def videos(folder: Path) -> None:
         alone, script = decode(video), peer("script", video, theirs)
         by_command, ours = command(video, cast), launch(video, cast)
         result, their_result = (score(f, truth_of(video)) for f in (cast / "faces.csv", theirs))
-        speeds.append([
-            video.stem,
-            f"{ours.seconds:.2f}",
-            f"{ours.cpu_seconds:.1f}",
-            f"{ours.megabytes:.0f}",
-            f"{alone.seconds / ours.seconds:.0%}",
-            *(f"{script.seconds / cost.seconds:.2f}x" for cost in (ours, by_command, alone)),
-        ])
+        speeds.append(
+            [
+                video.stem,
+                f"{ours.seconds:.2f}",
+                f"{ours.cpu_seconds:.1f}",
+                f"{ours.megabytes:.0f}",
+                f"{alone.seconds / ours.seconds:.0%}",
+                *(f"{script.seconds / cost.seconds:.2f}x" for cost in (ours, by_command, alone)),
+            ]
+        )
         accuracies.append((result["accuracy"], their_result["accuracy"]))
         people = people_of_two_seconds(cast / "faces.csv", truth_of(video))
-        scores.append([video.stem, *accuracies[-1], *(result[k] for k in ("recall", "purity", "track_purity")), people])
-    table(["Video", "s", "CPU s", "MB", "Of decoding's speed", "Launch line over peer", "Command over peer", "Decoding over peer"], speeds)
+        scores.append(
+            [
+                video.stem,
+                *accuracies[-1],
+                *(result[k] for k in ("recall", "purity", "track_purity")),
+                people,
+            ]
+        )
+    table(
+        [
+            "Video",
+            "s",
+            "CPU s",
+            "MB",
+            "Of decoding's speed",
+            "Launch line over peer",
+            "Command over peer",
+            "Decoding over peer",
+        ],
+        speeds,
+    )
     scores.append(["mean", *map(mean, zip(*accuracies, strict=True)), "", "", "", ""])
-    table(["Video", "Accuracy", "Peer's", "Recall", "Purity", "Track purity", "People of 2 s, found/true"], scores)
+    table(
+        [
+            "Video",
+            "Accuracy",
+            "Peer's",
+            "Recall",
+            "Purity",
+            "Track purity",
+            "People of 2 s, found/true",
+        ],
+        scores,
+    )
 
 
 def shifted(folder: Path) -> None:
@@ -97,15 +130,33 @@ def shifted(folder: Path) -> None:
 
     def accuracy(video: Path) -> float:
         cut, cast = folder / "cut.mkv", folder / "cast"
-        ffmpeg("-i", video, "-an", "-vf", "trim=start_frame=2", "-vsync", 0, "-qp", 0, "-preset", "ultrafast", cut)
+        ffmpeg(
+            "-i",
+            video,
+            "-an",
+            "-vf",
+            "trim=start_frame=2",
+            "-vsync",
+            0,
+            "-qp",
+            0,
+            "-preset",
+            "ultrafast",
+            cut,
+        )
         command(cut, cast)
-        rows = [{**row, "frame": str(int(row["frame"]) + 2)} for row in read_rows(cast / "faces.csv")]
+        rows = [
+            {**row, "frame": str(int(row["frame"]) + 2)} for row in read_rows(cast / "faces.csv")
+        ]
         truth = [row for row in read_rows(truth_of(video)) if row["frame"] != "0"]
         files = write_rows(folder / "faces.csv", rows), write_rows(folder / "truth.csv", truth)
         return float(score(*files)["accuracy"])
 
     results = [accuracy(video) for video in VIDEOS]
-    table(["Labels shifted", *(video.stem for video in VIDEOS), "mean"], [["Accuracy", *results, mean(results)]])
+    table(
+        ["Labels shifted", *(video.stem for video in VIDEOS), "mean"],
+        [["Accuracy", *results, mean(results)]],
+    )
 
 
 def size_rows(folder: Path) -> Rows:
@@ -114,14 +165,27 @@ def size_rows(folder: Path) -> Rows:
     for name, source, options in [
         ("SD, 2 Mb/s, 60 s", drama, ("-t", 60, "-s", "720x404", "-b:v", "2M")),
         ("1080p, 8 Mb/s, 60 s", drama, ("-t", 60, "-s", "1920x1080", "-b:v", "8M")),
-        ("4K, 10 bits, 25 Mb/s, 6 s", drama, ("-t", 6, "-s", "3840x2160", "-b:v", "25M", "-pix_fmt", "yuv420p10le")),
+        (
+            "4K, 10 bits, 25 Mb/s, 6 s",
+            drama,
+            ("-t", 6, "-s", "3840x2160", "-b:v", "25M", "-pix_fmt", "yuv420p10le"),
+        ),
         ("No faces, 1080p, 8 Mb/s, 40 s", blank, ("-b:v", "8M", "-pix_fmt", "yuv420p")),
-        ("Crowd, 540p, 20 s", ("-stream_loop", 3, "-i", CLIPS / "marathon_crowd.mkv"), ("-b:v", "6M")),
+        (
+            "Crowd, 540p, 20 s",
+            ("-stream_loop", 3, "-i", CLIPS / "marathon_crowd.mkv"),
+            ("-b:v", "6M"),
+        ),
     ]:
         video = folder / "made.mp4"
         ffmpeg(*source, *options, *fast, video)
         alone, ours = decode(video), launch(video, cast)
-        yield [name, f"{ours.seconds:.2f}", f"{ours.megabytes:.0f}", f"{alone.seconds / ours.seconds:.0%}"]
+        yield [
+            name,
+            f"{ours.seconds:.2f}",
+            f"{ours.megabytes:.0f}",
+            f"{alone.seconds / ours.seconds:.0%}",
+        ]
 
     photo = [command(CLIPS / "portraits" / "a2.jpg", cast) for _ in range(5)]
     yield ["One photo", f"{median(c.seconds for c in photo):.2f}", f"{photo[0].megabytes:.0f}", ""]
@@ -139,18 +203,27 @@ def sizes(folder: Path) -> None:
 def lfw(folder: Path) -> None:
     photos, cast = SHARED / "data" / "sets" / "lfw", folder / "cast"
     cost = command(photos, cast)
-    people = [path.parent.name for path in sorted(photos.glob("*/*.jpg"))]  # as sources are numbered
+    people = [
+        path.parent.name for path in sorted(photos.glob("*/*.jpg"))
+    ]  # as sources are numbered
     nearest: dict[int, tuple[float, str]] = {}
     for row in read_rows(cast / "faces.csv"):
         x, y, w, h = (float(row[key]) for key in "xywh")
         found = abs(x + w / 2 - 125) + abs(y + h / 2 - 125), row["person"]
         nearest[int(row["source"])] = min(nearest.get(int(row["source"]), found), found)
     clusters = [nearest.get(n, (0, ""))[1] or f"none {n}" for n in range(1, len(people) + 1)]
-    both, by_cluster, by_person = Counter(zip(clusters, people, strict=True)), Counter(clusters), Counter(people)
+    both, by_cluster, by_person = (
+        Counter(zip(clusters, people, strict=True)),
+        Counter(clusters),
+        Counter(people),
+    )
     precision = sum(n * n / by_cluster[c] for (c, _), n in both.items()) / len(people)
     recall = sum(n * n / by_person[p] for (_, p), n in both.items()) / len(people)
     row_of_scores = [precision, recall, 2 * precision * recall / (precision + recall)]
-    table(["LFW photos", "s", "B-cubed precision", "recall", "F"], [[len(people), f"{cost.seconds:.1f}", *row_of_scores]])
+    table(
+        ["LFW photos", "s", "B-cubed precision", "recall", "F"],
+        [[len(people), f"{cost.seconds:.1f}", *row_of_scores]],
+    )
 
 
 def plot(folder: Path) -> None:
@@ -165,7 +238,10 @@ def plot(folder: Path) -> None:
         points[f"peer {name}"] = seconds, score(theirs, truth_of(SITCOM))["accuracy"]
     table(
         [SITCOM.stem, "s", "Over the default's time", "Accuracy"],
-        ([name, f"{s:.2f}", f"{s / points['default'][0]:.2f}x", a] for name, (s, a) in points.items()),
+        (
+            [name, f"{s:.2f}", f"{s / points['default'][0]:.2f}x", a]
+            for name, (s, a) in points.items()
+        ),
     )
 
     from matplotlib.figure import Figure  # late, since a child starts with this process's memory
@@ -174,13 +250,17 @@ def plot(folder: Path) -> None:
     axes = figure.subplots()
     for name, (seconds, accuracy) in points.items():
         axes.plot(100 * alone / seconds, accuracy, "s" if "peer" in name else "o", label=name)
-    axes.set(xlabel="speed, as % of decoding alone", ylabel="accuracy", xlim=(0, 100), title=SITCOM.stem)
+    axes.set(
+        xlabel="speed, as % of decoding alone", ylabel="accuracy", xlim=(0, 100), title=SITCOM.stem
+    )
     axes.grid(alpha=0.3)
     axes.legend(loc="lower right")
     figure.savefig(ROOT / "docs" / "accuracy-speed.png", dpi=100)
 
 
-PARTS: dict[str, Callable[[Path], None]] = {f.__name__: f for f in (videos, shifted, sizes, lfw, plot)}
+PARTS: dict[str, Callable[[Path], None]] = {
+    f.__name__: f for f in (videos, shifted, sizes, lfw, plot)
+}
 
 if __name__ == "__main__":
     if not set(sys.argv[1:]) <= set(PARTS) or not shutil.which("ffmpeg"):

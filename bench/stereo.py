@@ -99,7 +99,9 @@ class Disturber:
 def encoder(path: Path, shape: str, rate: str, *options: str) -> "subprocess.Popen[bytes]":
     raw = ["-f", "rawvideo", "-pix_fmt", "rgb24", "-s", shape, "-r", rate, "-i", "-"]
     h264 = ["-pix_fmt", "yuv420p", "-preset", "veryfast", str(path)]
-    return subprocess.Popen(["ffmpeg", "-v", "error", "-y", *raw, *options, *h264], stdin=subprocess.PIPE)
+    return subprocess.Popen(
+        ["ffmpeg", "-v", "error", "-y", *raw, *options, *h264], stdin=subprocess.PIPE
+    )
 
 
 def make_pair(video: Path, folder: Path) -> Pair:
@@ -115,7 +117,9 @@ def make_pair(video: Path, folder: Path) -> Pair:
     random, disturbers = np.random.default_rng(1), (Disturber(2), Disturber(3))
     rows, before, depth, frame = [], np.zeros(1), 0, 0
     with (
-        subprocess.Popen(["ffmpeg", "-v", "error", "-i", video, *raw], stdout=subprocess.PIPE) as source,
+        subprocess.Popen(
+            ["ffmpeg", "-v", "error", "-i", video, *raw], stdout=subprocess.PIPE
+        ) as source,
         encoder(pair.left, shape, rate, "-crf", "21") as left_out,
         encoder(pair.right, shape, rate, "-crf", "26", "-vf", RIGHT_COLOURS) as right_out,
     ):
@@ -127,7 +131,9 @@ def make_pair(video: Path, folder: Path) -> Pair:
                 depth = int(random.integers(-22, 14))
             before = small
             right, disparities = right_view(left, boxes[frame], depth)
-            moved = {k: v - (disparities[k], VERTICAL_OFFSET_PX, 0, 0) for k, v in boxes[frame].items()}
+            moved = {
+                k: v - (disparities[k], VERTICAL_OFFSET_PX, 0, 0) for k, v in boxes[frame].items()
+            }
             disturbers[0].apply(left, frame, boxes[frame], disturbers[1].hidden_until)
             disturbers[1].apply(right, frame, moved, disturbers[0].hidden_until)
             left_out.stdin.write(left.tobytes())
@@ -159,7 +165,9 @@ def share_paired(faces: Path, truth: Path) -> float:
         tracks = [t for t, row in found[face["frame"], "left"].items() if is_on(row, x, y, h)]
         if tracks and face["person"] != "?" and w / 2 < x - disparity < WIDTH - w / 2:
             partner = found[face["frame"], "right"].get(tracks[0])
-            verdicts.append(bool(partner and is_on(partner, x - disparity, y - VERTICAL_OFFSET_PX, h)))
+            verdicts.append(
+                bool(partner and is_on(partner, x - disparity, y - VERTICAL_OFFSET_PX, h))
+            )
     return float(np.mean(verdicts))
 
 
@@ -188,7 +196,9 @@ def real_pairs(folder: Path) -> Iterator[list[object]]:
     ]:
         mono = command(CLIPS / name, cast, *(options if "--right" not in options else ()))
         cost = command(CLIPS / name, cast, *options)
-        disparities = [float(r["disparity"]) for r in read_rows(cast / "faces.csv") if r["disparity"]]
+        disparities = [
+            float(r["disparity"]) for r in read_rows(cast / "faces.csv") if r["disparity"]
+        ]
         low, high = np.percentile(disparities, (0, 100) if name.endswith("jpg") else (5, 95))
         people = len(json.loads((cast / "cast.json").read_text())["people"])
         ratio = f"{cost.seconds / mono.seconds:.2f}x" if "--right" in options else ""

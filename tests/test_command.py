@@ -7,7 +7,16 @@ import signal
 import subprocess
 
 import pytest
-from support import COMMAND, MODEL_FREE, facecluster, launch, needs_models, read_cast, read_faces, run
+from support import (
+    COMMAND,
+    MODEL_FREE,
+    facecluster,
+    launch,
+    needs_models,
+    read_cast,
+    read_faces,
+    run,
+)
 
 LINE = "! decodebin ! facedetect-track ! faceconstraints ! faceclustersink"
 

@@ -55,7 +55,9 @@ def test_evaluate_agrees_with_the_outside_scorer(tmp_path, name, floor):
     truth = video.with_suffix(".truth.csv")
     facecluster(video, "-o", tmp_path / "c")
     ours = json.loads(facecluster("evaluate", tmp_path / "c", truth, "--json").stdout)
-    theirs = json.loads(run(SHARED / "tools" / "score", tmp_path / "c/faces.csv", truth, "--json").stdout)
+    theirs = json.loads(
+        run(SHARED / "tools" / "score", tmp_path / "c/faces.csv", truth, "--json").stdout
+    )
     assert theirs["accuracy"] > floor
     for measure in "accuracy", "recall", "purity", "nmi", "bcubed_f":
         assert ours[measure] == pytest.approx(theirs[measure], abs=1e-3)

@@ -15,7 +15,9 @@ def views(tmp_path_factory):
     from make_demo import COLLINS, HOPPER, Actor, Shot, make_film
 
     folder = tmp_path_factory.mktemp("stereo")
-    shots = [Shot(40, [Actor(COLLINS, (200, 170, 110), (230, 180, 110)), Actor(HOPPER, (450, 175, 120))])]
+    shots = [
+        Shot(40, [Actor(COLLINS, (200, 170, 110), (230, 180, 110)), Actor(HOPPER, (450, 175, 120))])
+    ]
     for name, disparity in ("l", 0), ("r", DISPARITY):
         make_film(folder / f"{name}.mp4", shots, disparity=disparity)
     return folder / "l.mp4", folder / "r.mp4"
@@ -31,7 +33,9 @@ def check_paired(cast, disparity):
     people = read_cast(cast)["people"]
     assert len(people) == len({row["track"] for row in faces}) == 2
     assert [row["view"] for row in faces] == ["left", "right"] * 80
-    assert statistics.median(float(row["disparity"]) for row in faces) == pytest.approx(disparity, abs=2)
+    assert statistics.median(float(row["disparity"]) for row in faces) == pytest.approx(
+        disparity, abs=2
+    )
     assert all(abs(person["disparity"]["min"] - disparity) < 5 for person in people)
 
 
@@ -49,7 +53,9 @@ def test_two_files_give_a_row_for_each_view_with_the_disparity(views, tmp_path):
         ("top-bottom-half", "vstack,scale=640:360,setsar=1", DISPARITY),
     ],
 )
-def test_packed_frames_are_paired_and_undeclared_ones_make_no_twins(views, tmp_path, layout, graph, disparity):
+def test_packed_frames_are_paired_and_undeclared_ones_make_no_twins(
+    views, tmp_path, layout, graph, disparity
+):
     video = pack(views, graph, tmp_path / "packed.mp4")
     facecluster(video, "--stereo-layout", layout, "-o", tmp_path / "declared")
     check_paired(tmp_path / "declared", disparity)
@@ -84,7 +90,9 @@ def test_a_face_that_only_one_view_ever_saw_is_rejected(views, tmp_path):
 
 def test_unrelated_videos_are_an_error_and_leave_no_cast(views, tmp_path):
     run("ffmpeg", "-f", "lavfi", "-i", "testsrc=d=2:s=640x360", tmp_path / "bars.mp4")
-    result = facecluster(views[0], "--right", tmp_path / "bars.mp4", "-o", tmp_path / "c", check=False)
+    result = facecluster(
+        views[0], "--right", tmp_path / "bars.mp4", "-o", tmp_path / "c", check=False
+    )
     assert result.returncode == 1
     assert "same scene" in result.stderr
     assert not (tmp_path / "c").exists()

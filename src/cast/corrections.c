@@ -196,7 +196,8 @@ fc_corrections_save (const GArray *corrections, const char *location, GError **e
   g_autoptr (GString) csv = g_string_new (FC_BYTE_ORDER_MARK);
 
   if (corrections->len > FC_MAX_CORRECTIONS)
-    return fc_fail (error, FC_ERROR_LIMIT, "%s would have more than the limit of %d corrections", path, FC_MAX_CORRECTIONS);
+    return fc_fail (error, FC_ERROR_LIMIT, "%s would have more than the limit of %d corrections",
+        path, FC_MAX_CORRECTIONS);
   g_string_append_printf (csv, "%s\n", header);
   for (guint i = 0; i < corrections->len; i++) {
     const FcCorrection *correction = fc_array_at (corrections, FcCorrection, i);

@@ -4,9 +4,8 @@
 #include "cluster/nodes.h"
 #include "vision/pixel-features.h"
 
-
 /* A track is not embedded further once it is this many thresholds like one seen lately. */
-#define SURE_THRESHOLDS TUNE (sure, 1.8F)
+#define SURE_THRESHOLDS 1.8F
 #define REMEMBERED_TRACKS 256
 
 /* Until then it gets more runs the longer it lasts, since more hangs on it. */
@@ -96,14 +95,16 @@ max_runs (const FcDescriber *describer, const FcTrack *track)
   if (!describer->embedder || track->faces->len == 0)
     return track->samples->len;
   double seconds = fc_seconds (track->end - fc_track_face (track, 0)->time);
-  return MIN ((guint) CLAMP (MIN_RUNS + RUNS_PER_SECOND * seconds, MIN_RUNS, MAX_RUNS), track->samples->len);
+  return MIN ((guint) CLAMP (MIN_RUNS + RUNS_PER_SECOND * seconds, MIN_RUNS, MAX_RUNS),
+      track->samples->len);
 }
 
 static gboolean
 is_sure (const FcDescriber *describer, const float *sum)
 {
   const FcMatrix *recent = describer->recent;
-  float bar = SURE_THRESHOLDS * fc_describer_threshold (describer) * sqrtf (fc_dot (sum, sum, recent->columns));
+  float bar = SURE_THRESHOLDS * fc_describer_threshold (describer) *
+      sqrtf (fc_dot (sum, sum, recent->columns));
 
   for (guint i = 0; describer->embedder && i < MIN (describer->n_described, recent->rows); i++)
     if (fc_dot (fc_matrix_row (recent, i), sum, recent->columns) > bar)
@@ -112,7 +113,8 @@ is_sure (const FcDescriber *describer, const float *sum)
 }
 
 gboolean
-fc_describer_run (FcDescriber *describer, const FcTrack *track, float *vector, float *evidence, GError **error)
+fc_describer_run (
+    FcDescriber *describer, const FcTrack *track, float *vector, float *evidence, GError **error)
 {
   guint dimensions = fc_describer_dimensions (describer), n_runs = max_runs (describer, track);
   g_autofree float *one = g_new (float, dimensions);
@@ -131,6 +133,7 @@ fc_describer_run (FcDescriber *describer, const FcTrack *track, float *vector, f
     *evidence += sample->quality;
   }
   fc_normalise (vector, dimensions);
-  memcpy (fc_matrix_row (describer->recent, describer->n_described++ % REMEMBERED_TRACKS), vector, dimensions * sizeof *vector);
+  memcpy (fc_matrix_row (describer->recent, describer->n_described++ % REMEMBERED_TRACKS), vector,
+      dimensions * sizeof *vector);
   return TRUE;
 }

@@ -108,7 +108,7 @@ fc_gallery_match (
     if (score > best.score)
       best = (FcMatch){ member->id, score };
   }
-  if (best.score < fc_merge_bar (gallery->threshold, quality))
+  if (best.score < fc_merge_bar (gallery->threshold, quality, gallery->members->len))
     best.person = 0;
   return best;
 }

@@ -8,9 +8,9 @@
 
 /* With the number of people unknown, a spectral method makes this many times the clusters that
  * plain merging finds, and its clusters are then merged. */
-#define OVERSPLIT TUNE (oversplit, 1.3F)
+#define OVERSPLIT 1.3F
 /* With the number given, merging goes on this far below its bar before the rest are shared out. */
-#define LENIENCY_WHEN_GIVEN TUNE (lenient, 0.7F)
+#define LENIENCY_WHEN_GIVEN 0.7F
 /* Merges are made in stages, at these multiples of the threshold, so that the doubtful ones see
  * whole clusters. The first is above any score of strangers. */
 #define SURE_LENIENCY 1.4F
@@ -93,7 +93,7 @@ partition_good_nodes (const Job *job, const guint *merged, GError **error)
 
   for (guint i = 0; i < nodes->count; i++)
     if (job->problem->features != FC_FEATURES_EMBEDDING ||
-        nodes->facts[i].quality >= TUNE (good, 0.2F))
+        nodes->facts[i].quality >= FC_MIN_FOUNDING_QUALITY)
       good[n_good++] = i;
   if (n_good < MAX (people, 1))
     return singletons (nodes->count);

@@ -8,12 +8,17 @@
  * the links do not grow with the square of its length. */
 #define MAX_LINKED_SAMPLES 32
 
+#define CANDIDATES 32
+#define GRAY_PENALTY 0.15F
+/* Just under the score of one person, so that a stranger seldom enters a code. */
+#define PENALTY_THRESHOLDS 0.83F
+
 guint *
 fc_csvfc_by_track (const FcNodes *nodes, guint k, GError **error)
 {
-  FcSparseParams params = { .penalty = TUNE (penalty, 0.83F) * MIN (nodes->threshold, 0.4F),
+  FcSparseParams params = { .penalty = PENALTY_THRESHOLDS * MIN (nodes->threshold, 0.4F),
     .non_negative = TRUE,
-    .candidates = 32 };
+    .candidates = CANDIDATES };
   g_autoptr (FcNeighbours) codes = fc_sparse_represent (nodes->vectors, nodes->apart, &params);
   g_autoptr (FcGraph) graph = fc_sparse_affinity (codes, NULL);
   return fc_spectral (graph, k, error);
@@ -69,8 +74,7 @@ guint *
 fc_csvfc_by_sample (const FcProblem *problem, const FcNodes *nodes, const guint *track_order,
     const guint *node_of, guint k, GError **error)
 {
-  FcSparseParams params = { .penalty = TUNE (graypenalty, 0.05F),
-    .candidates = (guint) TUNE (graycand, 128) };
+  FcSparseParams params = { .penalty = GRAY_PENALTY, .candidates = CANDIDATES };
   g_autofree guint *first = g_new0 (guint, nodes->count + 1);
   g_autofree guint *rows = group_samples (problem, nodes->count, track_order, node_of, first);
   g_autoptr (FcMatrix) faces = fc_matrix_select_rows (problem->vectors, rows, first[nodes->count]);
@@ -87,7 +91,7 @@ fc_csvfc_by_sample (const FcProblem *problem, const FcNodes *nodes, const guint 
   g_autoptr (FcGraph) linked = fc_graph_new (faces->rows, both);
   g_autoptr (FcNeighbours) codes = fc_sparse_represent (faces, linked, &params);
   g_autoptr (FcGraph) graph = fc_sparse_affinity (codes, must);
-  g_autofree guint *sample_labels = fc_spectral (graph, k, error);
+  g_autofree guint *sample_labels = fc_spectral_then_merge (graph, k, error);
   if (!sample_labels)
     return NULL;
 

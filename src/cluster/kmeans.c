@@ -6,6 +6,9 @@
 #include <math.h>
 
 #define MAX_ROUNDS 20
+/* Small problems get several starts, up to about this many multiplications in a round of all. */
+#define MAX_STARTS 10
+#define WORK_FOR_STARTS 3e7
 /* Seeds are chosen among this many of the farthest points between passes over all of them. */
 #define SHORTLIST 512
 
@@ -40,13 +43,13 @@ add_seeds (const FcMatrix *points, float *distances, guint k, GArray *seeds)
 }
 
 static FcMatrix *
-seed_centres (const FcMatrix *points, guint k)
+seed_centres (const FcMatrix *points, guint k, guint first)
 {
   g_autoptr (GArray) seeds = fc_array_new (guint);
   g_autofree float *distances = g_new (float, points->rows);
 
   for (guint i = 0; i < points->rows; i++)
-    distances[i] = G_MAXFLOAT;
+    distances[i] = i == first ? G_MAXFLOAT : G_MAXFLOAT / 2;
   while (seeds->len < k) {
     guint n_old = seeds->len;
     add_seeds (points, distances, k, seeds);
@@ -59,11 +62,12 @@ seed_centres (const FcMatrix *points, guint k)
   return fc_matrix_select_rows (points, fc_array_at (seeds, guint, 0), k);
 }
 
-guint *
-fc_kmeans (const FcMatrix *points, guint k)
+/* Returns the sum of squared distances. */
+static double
+settle (const FcMatrix *points, guint k, guint first_seed, guint *labels)
 {
-  g_autoptr (FcMatrix) centres = seed_centres (points, k);
-  guint *labels = g_new0 (guint, points->rows);
+  g_autoptr (FcMatrix) centres = seed_centres (points, k, first_seed);
+  double spread = 0;
 
   for (int round = 0; round < MAX_ROUNDS; round++) {
     g_autoptr (FcNeighbours) nearest =
@@ -71,8 +75,11 @@ fc_kmeans (const FcMatrix *points, guint k)
     g_autofree guint *sizes = g_new0 (guint, k);
     guint n_moved = 0;
 
+    spread = 0;
+
     for (guint i = 0; i < points->rows; i++) {
       guint label = fc_neighbours_of (nearest, i)->index;
+      spread -= fc_neighbours_of (nearest, i)->score;
       n_moved += label != labels[i];
       labels[i] = label;
       /* A running mean; an empty cluster keeps its centre. */
@@ -84,5 +91,25 @@ fc_kmeans (const FcMatrix *points, guint k)
     if (n_moved <= points->rows / 1000)
       break;
   }
-  return labels;
+  return spread;
+}
+
+guint *
+fc_kmeans (const FcMatrix *points, guint k)
+{
+  guint n_starts =
+      (guint) CLAMP (WORK_FOR_STARTS / points->rows / points->columns / k, 1, MAX_STARTS);
+  double least_spread = INFINITY;
+  guint *best = NULL;
+
+  for (guint start = 0; start < n_starts; start++) {
+    g_autofree guint *labels = g_new0 (guint, points->rows);
+    double spread = settle (points, k, start * points->rows / n_starts, labels);
+    if (!best || spread < least_spread) {
+      least_spread = spread;
+      g_free (best);
+      best = g_steal_pointer (&labels);
+    }
+  }
+  return best;
 }

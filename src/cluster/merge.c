@@ -9,9 +9,10 @@
 #define CANDIDATES 16
 
 /* A face that is only ever seen turned, dark or small scores low against its own person too. It
- * may join a clear person below the threshold, if no other comes within the last of these. */
-#define POOR_QUALITY TUNE (poor, 0.6F)
-#define POOR_LENIENCY TUNE (poorlen, 0.62F)
+ * may join a clear person below the threshold, at a score above the best that chance gives among
+ * so many people, if no other comes within the last of these. */
+#define POOR_QUALITY 0.6F
+#define MIN_POOR_LENIENCY 0.5F
 #define POOR_LEAD_THRESHOLDS 0.08F
 
 /* The spread of strangers' scores is judged from at most this many clear clusters. */
@@ -22,8 +23,8 @@
 #define USUAL_WEIGHT 30
 /* The threshold is put this many standard deviations past the greatest score expected by chance,
  * and at most this many times the embedder's own. */
-#define STRANGER_MARGIN TUNE (smargin, 0.6F)
-#define MAX_THRESHOLD_RISE TUNE (rise, 1.35F)
+#define STRANGER_MARGIN 0.6F
+#define MAX_THRESHOLD_RISE 1.35F
 
 typedef struct {
   FcNode total;
@@ -52,10 +53,18 @@ fc_cluster_likeness (
                      : 0;
 }
 
-float
-fc_merge_bar (float threshold, float quality)
+/* In standard deviations, about the greatest of @count scores that are all chance. */
+static float
+expected_greatest (guint count)
 {
-  return quality < POOR_QUALITY ? POOR_LENIENCY * threshold : threshold;
+  return sqrtf (2 * logf ((float) MAX (count, 1)));
+}
+
+float
+fc_merge_bar (float threshold, float quality, guint n_people)
+{
+  float leniency = CLAMP (USUAL_DEVIATION * expected_greatest (n_people), MIN_POOR_LENIENCY, 1);
+  return quality < POOR_QUALITY ? leniency * threshold : threshold;
 }
 
 guint
@@ -302,10 +311,7 @@ fc_threshold_for_strangers (const FcNodes *nodes, guint *labels)
         deviation = median - fc_quantile (scores, n_pairs, 0.16);
   deviation = (deviation * (float) count + USUAL_DEVIATION * nodes->threshold * USUAL_WEIGHT) /
       ((float) count + USUAL_WEIGHT);
-  float chance = median + deviation * (sqrtf (2 * logf ((float) clear->len)) + STRANGER_MARGIN);
-  if (getenv ("T_THR"))
-    g_printerr (
-        "n %u med %.3f dev %.3f chance %.3f\n", clear->len, median, deviation, chance); // TMP
+  float chance = median + deviation * (expected_greatest (clear->len) + STRANGER_MARGIN);
   return CLAMP (chance, nodes->threshold, MAX_THRESHOLD_RISE * nodes->threshold);
 }
 
@@ -335,7 +341,7 @@ fc_adopt_poor_clusters (const FcNodes *nodes, guint *labels)
       best = fit > first ? candidate : best;
       first = MAX (first, fit);
     }
-    if (first > fc_merge_bar (nodes->threshold, 0) &&
+    if (first > fc_merge_bar (nodes->threshold, 0, clear->len) &&
         first - second > POOR_LEAD_THRESHOLDS * nodes->threshold)
       clusters.all[orphan].parent = best;
   }

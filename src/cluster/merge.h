@@ -15,8 +15,8 @@
 float fc_cluster_likeness (
     const float *sum_a, float weight_a, const float *sum_b, float weight_b, guint dimensions);
 
-/* The likeness that a face of @quality needs to join a person. */
-float fc_merge_bar (float threshold, float quality);
+/* The likeness that a face of @quality needs to join one of @n_people. */
+float fc_merge_bar (float threshold, float quality, guint n_people);
 
 /* Merges the clusters in @labels (each below the number of nodes) while a pair scores @leniency
  * times the threshold, and more than @min_clusters are left. Renumbers them from 0; returns how

@@ -6,8 +6,8 @@
 #include "cluster/problem.h"
 
 /* What an embedder's threshold is to its vectors. These are the best over the labelled videos. */
-#define FC_GRAY_THRESHOLD TUNE (graythr, 0.6F)
-#define FC_HSV_MI_THRESHOLD TUNE (hsvthr, 0.4F)
+#define FC_GRAY_THRESHOLD 0.65F
+#define FC_HSV_MI_THRESHOLD 0.6F
 
 typedef struct {
   float weight;           /* in its cluster's mean */

@@ -3,6 +3,7 @@
 #include "base/order.h"
 #include "cluster/eigen.h"
 #include "cluster/kmeans.h"
+#include "cluster/merge.h"
 #include "cluster/ncut.h"
 #include "cluster/neighbours.h"
 
@@ -12,7 +13,7 @@
 #define SPARSE_NEIGHBOURS 32
 
 /* Two rows can be equal, so this share of the median squared distance is added to each. */
-#define DISTANCE_FLOOR TUNE (floor, 0.01F)
+#define DISTANCE_FLOOR 0.01F
 
 guint
 fc_graph_neighbour_count (guint n_nodes)
@@ -42,6 +43,55 @@ fc_spectral (const FcGraph *graph, guint k, GError **error)
   return fc_kmeans (points, k);
 }
 
+/* Merges the two parts with the most weight between them for their volumes. */
+static void
+merge_densest (FcMatrix *between, float *volumes, guint *labels, guint n_nodes)
+{
+  guint kept = 0, gone = 0, count = between->rows;
+  float densest = -1;
+
+  for (guint a = 0; a < count; a++) {
+    for (guint b = a + 1; volumes[a] > 0 && b < count; b++) {
+      float density =
+          volumes[b] > 0 ? fc_matrix_row (between, a)[b] / (volumes[a] * volumes[b]) : -1;
+      if (density > densest) {
+        densest = density;
+        kept = a;
+        gone = b;
+      }
+    }
+  }
+  for (guint i = 0; i < count; i++)
+    fc_matrix_row (between, i)[kept] = fc_matrix_row (between, kept)[i] +=
+        fc_matrix_row (between, gone)[i];
+  volumes[kept] += volumes[gone];
+  volumes[gone] = 0;
+  for (guint i = 0; i < n_nodes; i++)
+    labels[i] = labels[i] == gone ? kept : labels[i];
+}
+
+guint *
+fc_spectral_then_merge (const FcGraph *graph, guint k, GError **error)
+{
+  guint n = graph->n_nodes, n_parts = MIN (k + k / 3, n - 1);
+  guint *labels = fc_spectral (graph, n_parts, error);
+  if (!labels)
+    return NULL;
+
+  n_parts = fc_renumber (labels, n, n_parts);
+  g_autoptr (FcMatrix) between = fc_matrix_new (n_parts, n_parts);
+  g_autofree float *volumes = g_new0 (float, n_parts);
+  for (guint i = 0; i < n; i++) {
+    volumes[labels[i]] += fc_graph_degree (graph, i) + 1e-6F;
+    fc_graph_for_edges (graph, i, edge)
+      fc_matrix_row (between, labels[i])[labels[graph->neighbours[edge]]] += graph->weights[edge];
+  }
+  for (guint left = n_parts; left > k; left--)
+    merge_densest (between, volumes, labels, n);
+  fc_renumber (labels, n, n_parts);
+  return labels;
+}
+
 /* From each row to the one half the matrix away: rows are in no meaningful order. */
 static float
 median_squared_distance (const FcMatrix *points)
@@ -60,8 +110,7 @@ guint *
 fc_double_spectral (
     const FcGraph *graph, const FcGraph *apart, guint k, float gap_limit, GError **error)
 {
-  g_autoptr (FcMatrix) points =
-      fc_laplacian_eigenvectors (graph, k - 1 + (int) TUNE (extravec, 0), error);
+  g_autoptr (FcMatrix) points = fc_laplacian_eigenvectors (graph, k - 1, error);
   if (!points)
     return NULL;
 

@@ -1,4 +1,4 @@
-/* Partitions of a similarity graph by its eigenvectors. Both return each node's part, below @k,
+/* Partitions of a similarity graph by its eigenvectors. All return each node's part, below @k,
  * which is from 2 to one less than the nodes. The caller frees it. */
 #pragma once
 
@@ -6,6 +6,10 @@
 
 /* Ng, Jordan and Weiss: k-means on the rows of the first @k eigenvectors, scaled to length 1. */
 guint *fc_spectral (const FcGraph *graph, guint k, GError **error);
+
+/* The same into a third more parts, of which the most densely joined are then merged. k-means on
+ * exactly @k eigenvectors often splits one person, and pays for it by joining two. */
+guint *fc_spectral_then_merge (const FcGraph *graph, guint k, GError **error);
 
 /* Orfanidis et al.: the rows of eigenvectors 2 to @k, as they are, make a second graph with
  * weights 1 / distance^2 (eq. 6) but none where @apart has an edge; recursive Ncut splits that.

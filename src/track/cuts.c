@@ -9,9 +9,9 @@
 
 /* A cut is a change of at least MIN_CUT that stands out of its neighbours. Motion and flashes
  * change several frames in a row, and so do not. */
-#define MIN_CUT TUNE (mincut, 0.12F)
+#define MIN_CUT 0.12F
 #define CLEAR_CUT 0.5F
-#define CUT_OVER_MOTION TUNE (cutratio, 2.5F)
+#define CUT_OVER_MOTION 2.5F
 
 /* Above compression noise, in 8-bit levels. */
 #define STIR_LEVELS 12

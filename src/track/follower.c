@@ -6,21 +6,21 @@
 #include "base/order.h"
 
 /* A face must be clear to start a trail, but may then turn away or blur. */
-#define START_SCORE TUNE (start, 0.7F)
-#define GO_ON_SCORE TUNE (goon, 0.5F)
+#define START_SCORE 0.7F
+#define GO_ON_SCORE 0.5F
 
 /* The most that one face differs from itself a look later. Past these, shorter steps are tried:
  * real movement gets through in those, and another person after a missed cut does not. */
 #define MAX_SHIFT_FACES 0.6F
 #define MAX_GROWTH 1.45F
-#define MIN_LIKENESS TUNE (like, 0.5F)
-#define MIN_LIKENESS_AFTER_GAP TUNE (likegap, 0.6F)
+#define MIN_LIKENESS 0.5F
+#define MIN_LIKENESS_AFTER_GAP 0.6F
 #define LIKENESS_WEIGHT 2.0F
 #define NO_MATCH 100.0F
 
 /* A face that still looks this much as the detector last saw it, in the same place, is not shown
  * to the detector again. */
-#define STILL_LIKENESS TUNE (still, 0.95F)
+#define STILL_LIKENESS 0.95F
 
 /* Two boxes that overlap this much are on the same face. */
 #define TAKEN_OVERLAP 0.4F

@@ -120,8 +120,6 @@ fc_packing_guess (const FcImage *image)
     return FC_LAYOUT_MONO;
   float beside = halves_likeness (image, FC_LAYOUT_SIDE_BY_SIDE);
   float above = halves_likeness (image, FC_LAYOUT_TOP_BOTTOM);
-  if (getenv ("T_PACK"))
-    g_printerr ("PACK %.2f %.2f\n", beside, above);
   if (isnan (beside) && isnan (above))
     return FC_LAYOUT_AUTO;
   if (fmaxf (beside, above) < SAME_SCENE)

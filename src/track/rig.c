@@ -9,7 +9,7 @@
 /* Boxes of one face in two views differ this much, in face heights, through the detector alone. */
 #define ROW_TOLERANCE_FACES 0.3F
 #define MAX_SIZE_RATIO 1.35F
-#define MIN_LIKENESS TUNE (pairlike, 0.35F)
+#define MIN_LIKENESS 0.35F
 
 static FcBox
 to_shares (const FcRig *rig, FcBox box, FcView view)

@@ -3,19 +3,20 @@
 #include "base/order.h"
 
 /* The frame's longer side, in the detector's pixels. A fine scan finds faces down to a fiftieth
- * of it. A coarse one costs a quarter as much, and also finds close-ups too large for a fine one.
+ * of it, and at 16:9 fills whole cells of the detector. A coarse one costs a quarter as much, and
+ * also finds close-ups too large for a fine one.
  */
 #define PHOTO_SIDE_PX 1280
-#define FINE_SIDE_PX TUNE (fine, 640)
-#define COARSE_SIDE_PX TUNE (coarse, 320)
+#define FINE_SIDE_PX 568
+#define COARSE_SIDE_PX 284
 #define MAX_ENLARGEMENT 2.0F
 
-#define LOOKS_PER_FINE_SCAN TUNE (finelooks, 6)
+#define LOOKS_PER_FINE_SCAN 8
 /* Even a still picture is scanned again after this many times the usual wait: a face may fade in.
  */
 #define STILL_PATIENCE 4
 /* A coarse scan is unsure of faces below this many times its least size. */
-#define COARSE_MARGIN TUNE (margin, 1.3F)
+#define COARSE_MARGIN 1.3F
 
 static gboolean
 is_due (const FcLastScan *last, gint64 frame, const FcThumbnail *thumbnail, gint64 wait_frames)
@@ -50,8 +51,7 @@ fc_scout_scan (FcScout *scout, gint64 frame, const FcImage *image, const FcThumb
     FcOccasion occasion, gint64 step_frames, GArray **found, GError **error)
 {
   gboolean is_new = occasion != FC_OCCASION_WITHIN_SHOT, fixed = scout->interval_frames > 0;
-  gint64 fine_looks =
-      scout->needs_fine ? (gint64) TUNE (needlooks, 2) : (gint64) LOOKS_PER_FINE_SCAN;
+  gint64 fine_looks = scout->needs_fine ? LOOKS_PER_FINE_SCAN / 2 : LOOKS_PER_FINE_SCAN;
   gboolean fine = is_new ||
       (fixed ? frame - scout->fine.frame >= scout->interval_frames
              : is_due (&scout->fine, frame, thumbnail, fine_looks * step_frames));

@@ -7,6 +7,7 @@
 
 /* Two tracks that have not suited each other for this long were wrongly paired, or one slipped. */
 #define MAX_MISFIT_FRAMES 12
+#define MAX_PAIRING_COST (0.7F * FC_NO_PAIR)
 #define LEARN_EVERY_FRAMES 8
 
 /* The views are one scene once this many frames look alike, and are not if that has not happened
@@ -134,8 +135,7 @@ pair_singles (FcStereo *stereo, const Faces *faces)
     for (guint j = 0; j < right->len; j++)
       costs[(gsize) i * right->len + j] =
           fc_rig_cost (&stereo->rig, left->pdata[i], right->pdata[j]);
-  g_autofree int *partner =
-      fc_assign (costs, left->len, right->len, TUNE (pairlimit, 0.7F) * FC_NO_PAIR);
+  g_autofree int *partner = fc_assign (costs, left->len, right->len, MAX_PAIRING_COST);
   for (guint i = 0; i < left->len; i++)
     if (partner[i] != FC_UNASSIGNED)
       unite (stereo, couple_of (stereo, FC_VIEW_LEFT, ((FcSighting *) left->pdata[i])->track),

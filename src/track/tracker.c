@@ -5,7 +5,7 @@
 #include "track/publisher.h"
 #include "track/scout.h"
 
-#define LOOK_INTERVAL ((FcTime) (TUNE (look, 238) * FC_MILLISECOND))
+#define LOOK_INTERVAL (238 * FC_MILLISECOND)
 #define MAX_STEP_FRAMES 14
 #define CROSSING_STEP_FRAMES 2
 /* The box of a face of exactly min-face-size may come out a little smaller. */
@@ -38,8 +38,7 @@ step_frames (FcTime frame_duration)
 guint
 fc_tracker_delay_frames (FcTime frame_duration)
 {
-  return FC_LOOKS_PER_SCAN * step_frames (frame_duration) + FC_CUT_CONTEXT_FRAMES +
-      (int) TUNE (extrahold, 0);
+  return FC_LOOKS_PER_SCAN * step_frames (frame_duration) + FC_CUT_CONTEXT_FRAMES;
 }
 
 FcTracker *

@@ -137,16 +137,8 @@ detect_in (FcDetector *detector, const FcImage *image, Window window, GArray *fo
       return fc_fail (error, FC_ERROR_MODEL, "The Haar cascade failed to run");
   } else {
     FcNetwork *network = network_for (detector, window, error);
-    gint64 t0 = g_get_monotonic_time ();
-    static gint64 T[3], N[3];
-    int kk = window.is_glance ? 2 : window.width <= 320; // TMP
     if (!network || !fc_yunet_detect (network, input, faces, error))
       return FALSE;
-    T[kk] += g_get_monotonic_time () - t0;
-    N[kk]++;
-    if (getenv ("T_STAT") && kk == 0)
-      g_printerr ("fine %ld %ldms coarse %ld %ldms glance %ld %ldms\n", N[0], T[0] / 1000, N[1],
-          T[1] / 1000, N[2], T[2] / 1000); // TMP
   }
 
   fc_detections_suppress (faces);

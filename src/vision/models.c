@@ -36,8 +36,7 @@ model_folders (void)
     return folders;
   }
   g_ptr_array_add (folders, build_tree_folder ());
-  g_ptr_array_add (
-      folders, fc_model_user_folder ());
+  g_ptr_array_add (folders, fc_model_user_folder ());
   g_ptr_array_add (folders, g_strdup (FC_SYSTEM_MODEL_DIR));
   return folders;
 }
