@@ -29,7 +29,6 @@
 G_DECLARE_FINAL_TYPE (GstStereoFaceMatch, gst_stereo_face_match, GST, STEREO_FACE_MATCH, GstElement)
 
 typedef struct {
-  GstPad *pad;
   GstSegment segment;
   gboolean is_flushing, is_ended;
   gboolean is_stale;   /* a flushing seek has gone up, and its flush has not yet come back */
@@ -39,7 +38,7 @@ typedef struct {
 
 struct _GstStereoFaceMatch {
   GstElement parent;
-  GstPad *srcpad;
+  GstPad *left_pad, *right_pad, *srcpad;
   FcRigParams params;
 
   GMutex lock; /* guards the rest */
@@ -82,12 +81,12 @@ wait_for (GstStereoFaceMatch *self, View *other)
 }
 
 static gboolean
-check_linked (GstStereoFaceMatch *self, const View *view)
+check_linked (GstStereoFaceMatch *self, GstPad *pad)
 {
-  if (gst_pad_is_linked (view->pad))
+  if (gst_pad_is_linked (pad))
     return TRUE;
   GST_ELEMENT_ERROR (self, CORE, PAD,
-      ("The pad \"%s\" is not linked: stereofacematch needs both views", GST_PAD_NAME (view->pad)),
+      ("The pad \"%s\" is not linked: stereofacematch needs both views", GST_PAD_NAME (pad)),
       (NULL));
   return FALSE;
 }
@@ -191,10 +190,10 @@ sink_chain (GstPad *pad, GstObject *parent, GstBuffer *given)
   g_autoptr (GError) error = NULL;
   FcRecord *record = gst_face_require_record (self, buffer);
 
-  if (!record || !check_linked (self, pad == LEFT->pad ? RIGHT : LEFT))
+  if (!record || !check_linked (self, pad == self->left_pad ? self->right_pad : self->left_pad))
     return GST_FLOW_ERROR;
-  GstFlowReturn flow = pad == LEFT->pad ? take_left (self, buffer, record, &error)
-                                        : take_right (self, buffer, record, &error);
+  GstFlowReturn flow = pad == self->left_pad ? take_left (self, buffer, record, &error)
+                                             : take_right (self, buffer, record, &error);
   if (error)
     return gst_face_post_error (self, error);
   warn_once (self); /* here too, since a left view that has stopped pushes nothing */
@@ -223,7 +222,7 @@ note_event (GstStereoFaceMatch *self, View *view, GstEvent *event, GError **erro
       view->is_flushing = TRUE;
       break;
     case GST_EVENT_FLUSH_STOP:
-      *view = (View){ .pad = view->pad };
+      *view = (View){ 0 };
       self->is_finished = FALSE;
       if (view == RIGHT) {
         gst_face_pairing_flush (self->pairing);
@@ -264,16 +263,16 @@ sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
   GstVideoInfo info;
   GstCaps *caps = NULL;
 
-  if (is_caps && pad == LEFT->pad)
+  if (is_caps && pad == self->left_pad)
     gst_event_parse_caps (event, &caps);
   g_mutex_lock (&self->lock);
   self->is_live |= is_live;
   if (caps && gst_video_info_from_caps (&info, caps))
     self->frame_duration = gst_face_nominal_duration (&info);
-  note_event (self, pad == LEFT->pad ? LEFT : RIGHT, event, &error);
+  note_event (self, pad == self->left_pad ? LEFT : RIGHT, event, &error);
   g_mutex_unlock (&self->lock);
 
-  if (pad == LEFT->pad && !error)
+  if (pad == self->left_pad && !error)
     return gst_pad_push_event (self->srcpad, event);
   gst_event_unref (event);
   return !error || gst_face_post_error (self, error) == GST_FLOW_OK;
@@ -284,11 +283,12 @@ sink_query (GstPad *pad, GstObject *parent, GstQuery *query)
 {
   GstStereoFaceMatch *self = GST_STEREO_FACE_MATCH (parent);
 
-  if (pad == RIGHT->pad && GST_QUERY_TYPE (query) == GST_QUERY_DRAIN) /* no frame of it is held */
+  if (pad == self->right_pad &&
+      GST_QUERY_TYPE (query) == GST_QUERY_DRAIN) /* no frame of it is held */
     return TRUE;
   if (GST_QUERY_TYPE (query) != GST_QUERY_ALLOCATION)
     return gst_pad_query_default (pad, parent, query);
-  if (pad == RIGHT->pad) {
+  if (pad == self->right_pad) {
     gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
     return TRUE;
   }
@@ -319,16 +319,16 @@ src_event (GstPad *pad, GstObject *parent, GstEvent *event)
   GstSeekFlags flags = GST_SEEK_FLAG_NONE;
 
   if (GST_EVENT_TYPE (event) != GST_EVENT_SEEK)
-    return gst_pad_push_event (LEFT->pad, event);
+    return gst_pad_push_event (self->left_pad, event);
   gst_event_parse_seek (event, NULL, NULL, &flags, NULL, NULL, NULL, NULL);
   /* Until both have flushed, one view's new frames must not meet the other's old ones. The left
    * goes first, and waits. */
   gboolean is_flushing = (flags & GST_SEEK_FLAG_FLUSH) != 0;
   set_right_stale (self, is_flushing);
-  gboolean result = gst_pad_push_event (LEFT->pad, gst_event_ref (event));
+  gboolean result = gst_pad_push_event (self->left_pad, gst_event_ref (event));
   /* Views from one source, behind a tee, have both moved already. */
   gboolean has_moved = is_flushing && !is_right_stale (self);
-  if (!result || (!has_moved && !gst_pad_push_event (RIGHT->pad, gst_event_ref (event))))
+  if (!result || (!has_moved && !gst_pad_push_event (self->right_pad, gst_event_ref (event))))
     set_right_stale (self, FALSE);
   gst_event_unref (event);
   return result;
@@ -340,12 +340,12 @@ src_query (GstPad *pad, GstObject *parent, GstQuery *query)
   GstStereoFaceMatch *self = GST_STEREO_FACE_MATCH (parent);
 
   if (GST_QUERY_TYPE (query) != GST_QUERY_LATENCY)
-    return gst_pad_peer_query (LEFT->pad, query);
+    return gst_pad_peer_query (self->left_pad, query);
   if (!gst_pad_query_default (pad, parent, query)) /* the greater of both views' */
     return FALSE;
   g_autoptr (GstQuery) left_query = gst_query_new_latency ();
   GstClockTime left_latency = GST_CLOCK_TIME_NONE, latency;
-  if (gst_pad_peer_query (LEFT->pad, left_query))
+  if (gst_pad_peer_query (self->left_pad, left_query))
     gst_query_parse_latency (left_query, NULL, &left_latency, NULL);
   gst_query_parse_latency (query, NULL, &latency, NULL);
 
@@ -361,7 +361,7 @@ reset (GstStereoFaceMatch *self, gboolean is_running)
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
   for (int i = 0; i < FC_N_VIEWS; i++)
-    self->views[i] = (View){ .pad = self->views[i].pad, .is_flushing = !is_running };
+    self->views[i] = (View){ .is_flushing = !is_running };
   self->is_live = self->has_warned = self->is_finished = FALSE;
   g_cond_broadcast (&self->changed);
 }
@@ -394,19 +394,25 @@ finalize (GObject *object)
   G_OBJECT_CLASS (gst_stereo_face_match_parent_class)->finalize (object);
 }
 
+static GstPad *
+add_sink_pad (GstStereoFaceMatch *self, const char *name)
+{
+  GstPad *pad = gst_face_add_pad (self, name);
+
+  gst_pad_set_chain_function (pad, sink_chain);
+  gst_pad_set_event_function (pad, sink_event);
+  gst_pad_set_query_function (pad, sink_query);
+  return pad;
+}
+
 static void
 gst_stereo_face_match_init (GstStereoFaceMatch *self)
 {
   g_mutex_init (&self->lock);
   g_cond_init (&self->changed);
-  for (int i = 0; i < FC_N_VIEWS; i++) {
-    GstPad *pad = self->views[i].pad =
-        gst_face_add_pad (self, i == FC_VIEW_LEFT ? "left" : "right");
-    gst_pad_set_chain_function (pad, sink_chain);
-    gst_pad_set_event_function (pad, sink_event);
-    gst_pad_set_query_function (pad, sink_query);
-  }
-  GST_PAD_SET_PROXY_CAPS (LEFT->pad);
+  self->left_pad = add_sink_pad (self, "left");
+  self->right_pad = add_sink_pad (self, "right");
+  GST_PAD_SET_PROXY_CAPS (self->left_pad);
   self->srcpad = gst_face_add_pad (self, "src");
   gst_pad_set_event_function (self->srcpad, src_event);
   gst_pad_set_query_function (self->srcpad, src_query);
