@@ -67,3 +67,37 @@ void (g_once_init_leave) (volatile void *location, gsize result)
   __tsan_release ((void *) location);
   REAL (g_once_init_leave) (location, result);
 }
+
+void
+g_async_queue_push (GAsyncQueue *queue, gpointer item)
+{
+  __tsan_release (queue);
+  REAL (g_async_queue_push) (queue, item);
+}
+
+gpointer
+g_async_queue_timeout_pop (GAsyncQueue *queue, guint64 timeout)
+{
+  gpointer item = REAL (g_async_queue_timeout_pop) (queue, timeout);
+  __tsan_acquire (queue);
+  return item;
+}
+
+static _Thread_local GDestroyNotify clear_box;
+
+/* The last holder clears a box after all that the others did with it. */
+static void
+acquire_and_clear (gpointer box)
+{
+  __tsan_acquire (box);
+  if (clear_box)
+    clear_box (box);
+}
+
+void
+g_atomic_rc_box_release_full (gpointer box, GDestroyNotify clear)
+{
+  clear_box = clear;
+  __tsan_release (box);
+  REAL (g_atomic_rc_box_release_full) (box, acquire_and_clear);
+}

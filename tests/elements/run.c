@@ -14,11 +14,23 @@ GST_PLUGIN_STATIC_DECLARE (facecluster);
 
 static gboolean has_models;
 
+/* GLib and GStreamer leak a little of what they allocate as they start. A suppression would need
+ * the slow unwinder, which takes four times as long, so nothing counts until they have started. */
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+__attribute__ ((used, section (".preinit_array"))) static void (*const before_libraries) (
+    void) = __lsan_disable;
+#define start_counting_leaks __lsan_enable
+#else
+#define start_counting_leaks()
+#endif
+
 int
 run_tests (int argc, char **argv, const Test *tests, gsize count)
 {
   /* Before warnings are fatal: a broken plugin of the system's is not our failure. */
   gst_init (NULL, NULL);
+  start_counting_leaks ();
   g_test_init (&argc, &argv, NULL);
   GST_PLUGIN_STATIC_REGISTER (facecluster);
   g_autofree char *model = fc_model_locate (NULL, FC_YUNET_MODEL, NULL);
