@@ -22,7 +22,7 @@
 
 /* Frames that may wait: enough for the decoder to go on through a scan, and for a live source
  * never to be held up before the pacer has acted. */
-#define QUEUE_FRAMES ((guint) TUNE (queue, 8))
+#define QUEUE_FRAMES 8
 #define LIVE_QUEUE_FRAMES 32
 /* Allowed, beyond the frames held, for the slowest look. */
 #define WORK_LATENCY (200 * GST_MSECOND)

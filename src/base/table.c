@@ -108,6 +108,8 @@ read_with (Reader *reader, const char *text, char separator)
 
   csv_init (&parser, CSV_REPALL_NL | CSV_STRICT_FINI | CSV_STRICT);
   csv_set_delim (&parser, separator);
+  /* Its buffer grows by this much at a time, which for a long cell must not be little. */
+  csv_set_blk_size (&parser, length / 16 + 128);
   reader->row.has_decimal_comma = separator != ',';
   /* In blocks, so that a wrong separator is given up early. */
   while (done < length && !reader->failure && !csv_error (&parser) &&
