@@ -161,7 +161,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         cast = options.cast or Path(folder) / "cast"
         if not options.cast:
-            command = [BUILD / "tools" / "facecluster", video, "-o", cast]
+            command = [str(BUILD / "tools" / "facecluster"), str(video), "-o", str(cast)]
             subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
         if options.measure == "cover":
             measure_cover(video, cast, options)

@@ -39,7 +39,7 @@ struct _GstFaceTrackOverlay {
   GstVideoInfo info;
   GstFaceTimeline timeline;
   FcOrientation orientation; /* of the frames that leave */
-  gboolean has_begun, has_pushed, attaches;
+  gboolean has_begun, has_pushed, has_lost_caps, attaches;
 };
 
 G_DEFINE_TYPE (GstFaceTrackOverlay, gst_face_track_overlay, GST_TYPE_ELEMENT)
@@ -60,6 +60,7 @@ negotiate (GstFaceTrackOverlay *self)
   gst_pad_check_reconfigure (self->srcpad);
   self->attaches =
       gst_face_negotiate_overlay (self->srcpad, self->caps, self->params.hide == FC_HIDE_NONE);
+  self->has_lost_caps = GST_PAD_IS_FLUSHING (self->srcpad);
 }
 
 /* Takes @buffer. */
@@ -107,7 +108,9 @@ push_held (GstFaceTrackOverlay *self, gboolean all)
   GstFlowReturn flow = GST_FLOW_OK;
 
   for (gpointer item; flow == GST_FLOW_OK && (item = g_queue_peek_head (&self->held));) {
-    if (GST_IS_EVENT (item)) {
+    if (GST_PAD_IS_FLUSHING (self->srcpad)) {
+      flow = GST_FLOW_FLUSHING;
+    } else if (GST_IS_EVENT (item)) {
       note_orientation (self, item);
       gst_pad_push_event (self->srcpad, g_queue_pop_head (&self->held));
     } else if (all || fc_overlay_is_ready (self->overlay)) {
@@ -270,6 +273,11 @@ handle_flushed (GstElement *element)
       note_orientation (self, item);
       gst_pad_store_sticky_event (self->srcpad, item);
     }
+  }
+  if (self->caps && self->has_lost_caps) {
+    g_autoptr (GstEvent) caps = gst_event_new_caps (self->caps);
+    gst_pad_store_sticky_event (self->srcpad, caps);
+    gst_pad_mark_reconfigure (self->srcpad);
   }
   fc_overlay_flush (self->overlay);
   gst_face_timeline_init (&self->timeline);

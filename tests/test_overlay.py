@@ -213,7 +213,23 @@ def test_a_cover_comes_before_a_track_and_stays_after_it(hold, expected, tmp_pat
 
 @pytest.mark.parametrize(
     "pixels",
-    ["I420", "NV12", "Y41B", "YUY2", "GRAY8", "GRAY16_LE", "BGR", "xRGB", "GBR", "I422_10LE", "P010_10LE", "Y210", "Y412_LE", "Y444_12LE", "v210"],
+    [
+        "I420",
+        "NV12",
+        "Y41B",
+        "YUY2",
+        "GRAY8",
+        "GRAY16_LE",
+        "BGR",
+        "xRGB",
+        "GBR",
+        "I422_10LE",
+        "P010_10LE",
+        "Y210",
+        "Y412_LE",
+        "Y444_12LE",
+        "v210",
+    ],
 )
 def test_each_kind_of_pixel_format_is_covered_in_the_right_grey(still, pixels, tmp_path):
     convert = f"videoconvert ! video/x-raw,format={pixels}"
@@ -289,7 +305,8 @@ def test_both_views_of_a_packed_frame_are_covered(tmp_path):
         ("facedetect-track ! videoflip video-direction=horiz ! facetrackoverlay hide=all", "moved"),
         ("facedetect-track ! videocrop left=100 ! facetrackoverlay hide=all", "moved"),
         (
-            "facedetect-track ! videoscale ! video/x-raw,width=400,height=400,pixel-aspect-ratio=1/1"
+            "facedetect-track ! videoscale"
+            " ! video/x-raw,width=400,height=400,pixel-aspect-ratio=1/1"
             " ! facetrackoverlay hide=all",
             "moved",
         ),

@@ -36,7 +36,7 @@ static const GOptionEntry options[] = {
       "Leave out the sound: a voice tells who is hidden", NULL },
   { "force", 'f', 0, G_OPTION_ARG_NONE, &asked.force, "Replace the output if it exists", NULL },
   { "quiet", 'q', 0, G_OPTION_ARG_NONE, &asked.quiet, "Show no progress", NULL },
-  { NULL },
+  { 0 },
 };
 
 typedef struct {

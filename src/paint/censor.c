@@ -102,11 +102,12 @@ fc_censor_judge (
 {
   /* Each must be the other's best match, so that one face never vouches for two. */
   for (guint i = 0; i < detected->len; i++) {
-    const FcMark *face = fc_array_at (detected, FcMark, i);
-    int match = find_face (stored, face->box);
+    FcMark face = g_array_index (detected, FcMark, i);
+    int match = find_face (stored, face.box);
     const FcMark *known = match >= 0 ? fc_array_at (stored, FcMark, match) : NULL;
-    if (!known || !may_show (censor, known) || find_face (detected, known->box) != (int) i)
-      g_array_append_vals (hidden, face, 1);
+    face.is_cleared =
+        known && may_show (censor, known) && find_face (detected, known->box) == (int) i;
+    g_array_append_val (hidden, face);
   }
   for (guint i = stored->len; i-- > 0;) {
     const FcMark *known = fc_array_at (stored, FcMark, i);

@@ -20,7 +20,7 @@ FcCensor *fc_censor_new (
 void fc_censor_free (FcCensor *censor);
 
 /* All are arrays of FcMark, of one frame. Moves the cast's faces that may not be shown from @stored
- * to @hidden, and adds the @detected faces that the cast does not account for. Fails once the two
- * disagree so much that the cast must be of another video. */
+ * to @hidden, and adds the @detected faces, cleared where the cast vouches for them. Fails once the
+ * two disagree so much that the cast must be of another video. */
 gboolean fc_censor_judge (
     FcCensor *censor, GArray *stored, const GArray *detected, GArray *hidden, GError **error);

@@ -165,7 +165,9 @@ add_frame (const FcCovers *covers, int offset, GHashTable *covered, GArray *boxe
       frame_at (covers, covers->next + offset + FC_COMPARE (offset, 0) * SPEED_FRAMES);
   for (guint i = 0; i < other->hidden->len; i++) {
     const FcMark *mark = fc_array_at (other->hidden, FcMark, i);
-    if (!g_hash_table_add (covered, key_of (mark)))
+    /* A face that is cleared in this very frame needs no cover from its track's other frames. */
+    if ((mark->is_cleared && offset != 0) || !g_hash_table_add (covered, key_of (mark)) ||
+        mark->is_cleared)
       continue;
     FcBox box = widen (
         run_on (mark, earlier, ABS (offset)), margin * mark->box.width, margin * mark->box.height);

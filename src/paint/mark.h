@@ -8,6 +8,7 @@ typedef struct {
   guint64 track;
   FcView view;
   gboolean has_twin;      /* the face has a mark in the frame's other view too */
+  gboolean is_cleared;    /* among hidden faces, one that may be shown after all */
   const FcEntry *entry;   /* NULL unless it comes from a cast */
   const FcPerson *person; /* NULL for an unknown face */
 } FcMark;
