@@ -100,9 +100,9 @@ compile() {
   [[ $(ninja -C "$build" -n 2>&1) == *"no work to do"* ]] && return
   say "Building"
   if [[ -t 2 ]]; then
-    ninja -C "$build" >&2
+    ninja -C "$build" -k 0 >&2
   else
-    quietly ninja -C "$build"
+    quietly ninja -C "$build" -k 0
   fi
 }
 
