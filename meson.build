@@ -10,14 +10,11 @@ project('gst-facecluster', 'c', 'cpp',
 
 cc = meson.get_compiler('c')
 cxx = meson.get_compiler('cpp')
-fs = import('fs')
 gnome = import('gnome')
 
 add_project_arguments('-D_GNU_SOURCE', '-fvisibility=hidden', '-fno-math-errno',
   '-Wno-unused-parameter', '-Wshadow', language: ['c', 'cpp'])
 add_project_arguments('-Wmissing-prototypes', language: 'c')
-add_project_arguments(fs.exists('/tmp/tune.h') ? ['-include', '/tmp/tune.h'] : '-DTUNE(n,d)=(d)',
-  language: 'c')
 
 gst_version = '>= 1.20'
 glib = [dependency('glib-2.0', version: '>= 2.68'), dependency('gio-2.0'), cc.find_library('m')]
@@ -79,12 +76,13 @@ subdir('plugin')
 subdir('examples')
 subdir('tools')
 subdir('tools/data')
-foreach folder : get_option('tests').allowed() ? ['tests', 'bench'] : []
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
+
+if get_option('tests').allowed()
+  subdir('tests')
+  subdir('bench')
+  if analytics.found()
+    test('analytics',
+      executable('test-analytics', 'tests/analytics.c', dependencies: [gst, public, analytics]),
+      depends: plugin, env: {'GST_PLUGIN_PATH': meson.project_build_root() / 'plugin'})
   endif
-endforeach
-if analytics.found() and get_option('tests').allowed()
-  test('analytics', executable('test-analytics', 'tests/analytics.c', dependencies: [gst, public, analytics]),
-    depends: plugin, env: {'GST_PLUGIN_PATH': meson.project_build_root() / 'plugin'})
 endif
