@@ -5,7 +5,8 @@ usage: live_channels.py [CHANNELS...]       (4 6)
 
 Each channel is another 20 s of a drama episode, as H.264 at 6 Mbit/s, decoded as the clock brings
 it. A frame is late if it reaches the sink after its time plus the latency that the pipeline
-reports. "Announced" is the longest wait from a track's last frame to its message.
+reports. "At start" is the first 3 s, when the networks are loaded. "Announced" is the longest wait
+from a track's last frame to its message.
 """
 
 import json
@@ -19,6 +20,7 @@ from typing import Any
 from archive_tools import EPISODES, run
 
 SECONDS = 20
+STARTING_FRAMES = 75
 PIPELINE = """filesrc name=file ! qtdemux ! identity sync=true ! queue ! decodebin
     ! facedetect-track ! faceconstraints ! faceclustersink name=sink snapshot-interval=8"""
 
@@ -54,14 +56,15 @@ def watch_channel(clip: str, cast: str) -> None:
         n_qos += message.type == Gst.MessageType.QOS
         if message.has_name("facecluster-appearance"):
             now = pipeline.get_current_running_time() / Gst.SECOND
-            waits.append(now - message.get_structure()["end"])
+            waits.append(now - message.get_structure().get_value("end"))
             query = Gst.Query.new_latency()
             if sink.get_static_pad("sink").peer_query(query):
                 latency = query.parse_latency()[1] / Gst.SECOND
     pipeline.set_state(Gst.State.NULL)
-    late = sum(delay > latency for delay in delays)
+    late = [delay > latency for delay in delays]
+    counts = [len(late), sum(late), sum(late[:STARTING_FRAMES])]
     cpu = time.process_time()
-    print(json.dumps([len(delays), late, latency, max(delays), max(waits), n_qos, cpu]))
+    print(json.dumps([*counts, latency, max(delays), max(waits), n_qos, cpu]))
 
 
 def make_clip(index: int, scratch: Path) -> Path:
@@ -84,10 +87,11 @@ def measure(count: int, scratch: Path) -> None:
         )
         for clip in clips
     ]
-    print(f"{count} channels\nframes  late  latency s  worst delay s  announced s  QoS  CPU s")
+    print(f"{count} channels")
+    print("frames  late  of those at start  latency s  worst delay s  announced s  QoS  CPU s")
     for channel in channels:
         row = json.loads(channel.communicate()[0])
-        print("{:6} {:5} {:10.2f} {:14.2f} {:12.2f} {:4} {:6.1f}".format(*row), flush=True)
+        print("{:6} {:5} {:18} {:10.2f} {:14.2f} {:12.2f} {:4} {:6.1f}".format(*row), flush=True)
 
 
 if __name__ == "__main__":
