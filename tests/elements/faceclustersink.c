@@ -30,7 +30,7 @@ read_report (const char *folder, const char *name)
   g_autofree char *path = g_build_filename (folder, "film.cast", name, NULL);
   char *text = NULL;
   g_file_get_contents (path, &text, NULL, NULL);
-  return text;
+  return g_steal_pointer (&text);
 }
 
 static void
