@@ -48,11 +48,12 @@ def with_scikit_learn(method: str, vectors: Array) -> Array | None:
             None, metric="cosine", linkage="average", distance_threshold=limit
         )
         return np.asarray(model.fit_predict(vectors))
-    similarity = vectors @ vectors.T
+    similarity: Array = vectors @ vectors.T
+    graph: Array
     if method == "spectral":
         graph = np.maximum(similarity, 0) ** 4
     elif method == "csvfc":
-        graph = np.zeros_like(similarity)
+        graph = np.zeros(similarity.shape)
         for row, near in enumerate(np.argsort(-similarity)[:, 1:33]):
             code = sparse_encode(
                 vectors[[row]], vectors[near], algorithm="lasso_cd", alpha=0.3, positive=True

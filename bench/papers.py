@@ -15,17 +15,20 @@ from stereo import make_pair
 
 SETS = SHARED / "data" / "sets"
 LINKS = ["none", "cannot", "must", "all"]
+SAMPLES = [1, 2, 3, 5, 6, 10, 19]
 LONG_VIDEOS = [video for video in VIDEOS if "episode" in video.name]
 OVERSPLIT = 2  # clusters for each true person, for the double spectral paper's F-measure
 
 
 def gray(faces: list[Image.Image]) -> Array:
-    rows = np.array([np.ravel(face.resize((40, 50), Image.Resampling.BOX)) for face in faces], "f4")
+    rows = np.array(
+        [list(face.resize((40, 50), Image.Resampling.BOX).getdata()) for face in faces], "f4"
+    )
     return unit(rows - rows.mean(axis=1, keepdims=True))
 
 
 def orl(samples: int) -> Problem:
-    """Each person's photos in tracks. Each track is 'on screen' with two of other people."""
+    """Each person's photos in tracks. Each track is 'on screen' with about two of other people's."""
     people = sorted((SETS / "orl").iterdir())
     per_person = 10 // samples
     photos = [path for one in people for path in sorted(one.iterdir())[: per_person * samples]]
@@ -90,6 +93,16 @@ def by_links(casts: dict[Path, Path]) -> Iterator[list[object]]:
             yield [video.stem, features, *(video_csvfc(cast, video, features, x) for x in LINKS)]
 
 
+def by_samples(casts: dict[int, dict[Path, Path]]) -> Iterator[list[object]]:
+    yield ["ORL", *(csvfc(orl(n)) if n <= 5 else "" for n in SAMPLES)]
+    yield ["Notting-Hill", *(csvfc(notting_hill(n)) for n in SAMPLES)]
+    means = {
+        samples: mean(video_csvfc(cast, video, "gray", "all") for video, cast in each.items())
+        for samples, each in casts.items()
+    }
+    yield ["Episodes, mean", *(means.get(n, "") for n in SAMPLES)]
+
+
 def unknown_count(casts: dict[Path, Path]) -> Iterator[list[object]]:
     for features in "embedding", "gray", "hsv-mi":
         for video, cast in casts.items():
@@ -113,22 +126,7 @@ def main(folder: Path) -> None:
         unknown_count(six),
     )
     table(["CS-VFC on", "Features", *LINKS], by_links(six))
-    table(
-        ["CS-VFC, gray, by samples a track", "1", "2", "3", "5", "6", "10", "19"],
-        [
-            ["ORL", *(csvfc(orl(n)) if n <= 5 else "" for n in (1, 2, 3, 5, 6, 10, 19))],
-            ["Notting-Hill", *(csvfc(notting_hill(n)) for n in (1, 2, 3, 5, 6, 10, 19))],
-            [
-                "Episodes, mean",
-                *(
-                    mean(video_csvfc(cast, video, "gray", "all") for video, cast in casts.items())
-                    if casts
-                    else ""
-                    for casts in (one, {}, {}, {}, six, {}, {})
-                ),
-            ],
-        ],
-    )
+    table(["CS-VFC, gray, by samples a track", *map(str, SAMPLES)], by_samples({1: one, 6: six}))
 
     rows = [
         cuts(f"Episodes, mono, {name}", [(cast, truth_of(video)) for video, cast in casts.items()])

@@ -65,7 +65,7 @@ def right_view(left: Array, boxes: dict[str, Array], depth: int) -> tuple[Array,
     right = np.zeros_like(left)
     paste(right, left, -depth, -VERTICAL_OFFSET_PX)
     disparities = {}
-    for person, box in sorted(boxes.items(), key=lambda item: item[1][3]):
+    for person, box in sorted(boxes.items(), key=lambda item: float(item[1][3])):
         nearer = 0 if person[0] == "?" else int(box[3] / 25) + ord(person[-1]) % 4
         disparities[person] = depth + nearer
         x0, y0, x1, y1 = surround(box, 0.25)

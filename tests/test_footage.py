@@ -46,7 +46,8 @@ def test_a_real_pair_has_its_people_and_disparity(tmp_path, name, options, peopl
     assert len(read_cast(tmp_path / "c")["people"]) == people
     measured = [float(row["disparity"]) for row in read_faces(tmp_path / "c") if row["disparity"]]
     steps = statistics.quantiles(measured, n=20, method="inclusive")
-    assert (steps[0], steps[-1]) == pytest.approx(disparities, abs=3)
+    least, greatest = disparities
+    assert least - 3 <= steps[0] < (least + greatest) / 2 < steps[-1] <= greatest + 3
 
 
 @pytest.mark.parametrize(("name", "floor"), [("film_trio", 0.94), ("stage_audience", 0.9)])

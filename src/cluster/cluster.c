@@ -15,6 +15,10 @@
  * whole clusters. The first is above any score of strangers. */
 #define SURE_LENIENCY 1.4F
 #define LIKELY_LENIENCY 1.15F
+/* A face that a video shows only for a moment must be twice as clear to be a new person: it is
+ * more often a blur, or someone known who has moved. A photo has no more to show. */
+#define STILL_SECONDS 0.1F
+#define GLIMPSE_SECONDS 0.5F
 /* More eigenvectors than this take minutes. Merging finds any further people. */
 #define MAX_PARTS 2000
 
@@ -157,6 +161,13 @@ label_nodes (const Job *job, GError **error)
   return labels;
 }
 
+static gboolean
+can_found (const FcNode *node)
+{
+  gboolean is_glimpse = node->seconds > STILL_SECONDS && node->seconds < GLIMPSE_SECONDS;
+  return node->quality >= (is_glimpse ? 2 : 1) * FC_MIN_FOUNDING_QUALITY;
+}
+
 /* Whether @node is on screen with each of the @n_people, and so is none of them. With only one
  * person that says too little: any blur behind a speaker would do. */
 static gboolean
@@ -180,8 +191,7 @@ number_people (const FcNodes *nodes, const guint *labels, gboolean keep_all)
 
   memset (person, 0xff, nodes->count * sizeof *person);
   for (guint i = 0; i < nodes->count; i++)
-    if (person[labels[i]] == FC_NOBODY &&
-        (keep_all || nodes->facts[i].quality >= FC_MIN_FOUNDING_QUALITY))
+    if (person[labels[i]] == FC_NOBODY && (keep_all || can_found (&nodes->facts[i])))
       person[labels[i]] = n_people++;
   for (guint i = 0, n_clear = n_people; i < nodes->count; i++)
     if (person[labels[i]] == FC_NOBODY && is_beside_everyone (nodes, i, labels, person, n_clear))

@@ -21,10 +21,11 @@
 /* A few say little of the deviation, so the usual one, in thresholds, counts as this many more. */
 #define USUAL_DEVIATION 0.25F
 #define USUAL_WEIGHT 30
-/* The threshold is put this many standard deviations past the greatest score expected by chance,
- * and at most this many times the embedder's own. */
-#define STRANGER_MARGIN 0.6F
-#define MAX_THRESHOLD_RISE 1.35F
+/* Lookalikes are more common than a normal distribution has them, the more so the further out. */
+#define TAIL_STRETCH 1.75F
+#define TAIL_START 1.5F
+/* The threshold is at most this many times the embedder's own. */
+#define MAX_THRESHOLD_RISE 1.4F
 
 typedef struct {
   FcNode total;
@@ -311,7 +312,8 @@ fc_threshold_for_strangers (const FcNodes *nodes, guint *labels)
         deviation = median - fc_quantile (scores, n_pairs, 0.16);
   deviation = (deviation * (float) count + USUAL_DEVIATION * nodes->threshold * USUAL_WEIGHT) /
       ((float) count + USUAL_WEIGHT);
-  float chance = median + deviation * (expected_greatest (clear->len) + STRANGER_MARGIN);
+  float chance = median +
+      deviation * (TAIL_START + TAIL_STRETCH * (expected_greatest (clear->len) - TAIL_START));
   return CLAMP (chance, nodes->threshold, MAX_THRESHOLD_RISE * nodes->threshold);
 }
 

@@ -50,13 +50,14 @@ gboolean
 fc_scout_scan (FcScout *scout, gint64 frame, const FcImage *image, const FcThumbnail *thumbnail,
     FcOccasion occasion, gint64 step_frames, GArray **found, GError **error)
 {
-  gboolean is_new = occasion != FC_OCCASION_WITHIN_SHOT, fixed = scout->interval_frames > 0;
+  gboolean is_new = occasion >= FC_OCCASION_NEW_SHOT, fixed = scout->interval_frames > 0;
   gint64 fine_looks = scout->needs_fine ? LOOKS_PER_FINE_SCAN / 2 : LOOKS_PER_FINE_SCAN;
+  /* No later scan could trace a face back into the end of a shot. */
+  gint64 coarse_looks = occasion == FC_OCCASION_END_OF_SHOT ? 1 : FC_LOOKS_PER_SCAN;
   gboolean fine = is_new ||
       (fixed ? frame - scout->fine.frame >= scout->interval_frames
              : is_due (&scout->fine, frame, thumbnail, fine_looks * step_frames));
-  if (!fine &&
-      (fixed || !is_due (&scout->coarse, frame, thumbnail, FC_LOOKS_PER_SCAN * step_frames)))
+  if (!fine && (fixed || !is_due (&scout->coarse, frame, thumbnail, coarse_looks * step_frames)))
     return TRUE;
 
   float side = fc_box_size (fc_image_bounds (image)), scale = fine_scale (scout, side, occasion);

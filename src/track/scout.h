@@ -20,6 +20,7 @@ typedef struct {
 
 typedef enum {
   FC_OCCASION_WITHIN_SHOT,
+  FC_OCCASION_END_OF_SHOT,
   FC_OCCASION_NEW_SHOT,
   FC_OCCASION_PHOTO,
 } FcOccasion;

@@ -118,7 +118,7 @@ end_shot (FcTracker *tracker, gint64 frame, GError **error)
 {
   gboolean is_open = tracker->last_look < frame && frame >= tracker->reel.first &&
       !fc_reel_at (&tracker->reel, frame)->frame.marked;
-  gboolean ok = !is_open || fc_follower_look (&tracker->follower, frame, NULL, error);
+  gboolean ok = !is_open || look (tracker, frame, FC_OCCASION_END_OF_SHOT, error);
   tracker->last_look = frame;
   fc_follower_close_all (&tracker->follower);
   return ok;
