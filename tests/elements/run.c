@@ -59,7 +59,7 @@ static char *
 adapt_line (const char *line)
 {
   GString *adapted = g_string_new (line);
-  if (!has_models) {
+  if (!has_models && !strstr (line, "detector=")) {
     g_string_replace (adapted, "facedetect-track", "facedetect-track detector=haar", 0);
     g_string_replace (adapted, "faceclustersink", "faceclustersink features=gray", 0);
   }
