@@ -83,6 +83,7 @@ if get_option('tests').allowed()
   if analytics.found()
     test('analytics',
       executable('test-analytics', 'tests/analytics.c', dependencies: [gst, public, analytics]),
-      depends: plugin, env: {'GST_PLUGIN_PATH': meson.project_build_root() / 'plugin'})
+      protocol: 'tap', depends: plugin,
+      env: {'GST_PLUGIN_PATH': meson.project_build_root() / 'plugin'})
   endif
 endif

@@ -1,16 +1,27 @@
 """Sum up JUnit reports in one line. A report that is missing counts as a failure.
 
-usage: count_tests.py REPORT.xml...
+usage: count_tests.py REPORT.xml... [MESON_LOG.json]
 """
 
+import json
 import sys
 from collections import Counter
 from collections.abc import Iterator
+from pathlib import Path
 from xml.etree import ElementTree
+
+
+def crashes(meson_log: str) -> list[str]:
+    """Meson's JUnit report has only the cases that a program lived to tell of."""
+    programs = map(json.loads, Path(meson_log).read_text(encoding="utf-8").splitlines())
+    return ["failed" for p in programs if p["is_fail"] and "\nnot ok" not in p["stdout"]]
 
 
 def outcomes(report: str) -> Iterator[str]:
     try:
+        if report.endswith(".json"):
+            yield from crashes(report)
+            return
         cases = ElementTree.parse(report).iter("testcase")
     except (OSError, ElementTree.ParseError) as error:
         print(f"The tests left no report in {report}: {error}", file=sys.stderr)

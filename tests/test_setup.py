@@ -162,11 +162,14 @@ def test_run_without_arguments_fetches_the_models_and_casts_the_demo(run_script,
     assert len(cast["people"]) == 2
 
 
-def test_the_count_has_every_outcome_and_a_missing_report(tmp_path):
+def test_the_count_has_every_outcome_a_crash_and_a_missing_report(tmp_path):
     cases = "".join(
         f"<testcase>{mark}</testcase>" for mark in ("", "", "<failure/>", "<error/>", "<skipped/>")
     )
     (tmp_path / "a.xml").write_text(f"<testsuite>{cases}</testsuite>")
-    count = ("python3", ROOT / "scripts" / "count_tests.py", "a.xml", "missing.xml")
+    programs = [(False, "1..1\nok 1"), (True, "1..1\nnot ok 1"), (True, "1..2\nok 1\nBail out!")]
+    lines = [json.dumps({"is_fail": fails, "stdout": output}) for fails, output in programs]
+    (tmp_path / "log.json").write_text("\n".join(lines))
+    count = ("python3", ROOT / "scripts" / "count_tests.py", "a.xml", "missing.xml", "log.json")
     result = run(*count, cwd=tmp_path, check=False)
-    assert (result.returncode, result.stdout) == (1, "2 passed, 3 failed, 1 skipped\n")
+    assert (result.returncode, result.stdout) == (1, "2 passed, 4 failed, 1 skipped\n")
