@@ -14,7 +14,8 @@ from xml.etree import ElementTree
 def crashes(meson_log: str) -> list[str]:
     """Meson's JUnit report has only the cases that a program lived to tell of."""
     programs = map(json.loads, Path(meson_log).read_text(encoding="utf-8").splitlines())
-    return ["failed" for p in programs if p["is_fail"] and "\nnot ok" not in p["stdout"]]
+    failed = (p for p in programs if p["result"] not in ("OK", "SKIP", "EXPECTEDFAIL"))
+    return ["failed" for program in failed if "\nnot ok" not in program["stdout"]]
 
 
 def outcomes(report: str) -> Iterator[str]:

@@ -167,8 +167,8 @@ def test_the_count_has_every_outcome_a_crash_and_a_missing_report(tmp_path):
         f"<testcase>{mark}</testcase>" for mark in ("", "", "<failure/>", "<error/>", "<skipped/>")
     )
     (tmp_path / "a.xml").write_text(f"<testsuite>{cases}</testsuite>")
-    programs = [(False, "1..1\nok 1"), (True, "1..1\nnot ok 1"), (True, "1..2\nok 1\nBail out!")]
-    lines = [json.dumps({"is_fail": fails, "stdout": output}) for fails, output in programs]
+    programs = [("OK", "1..1\nok 1"), ("FAIL", "1..1\nnot ok 1"), ("ERROR", "1..2\nBail out!")]
+    lines = [json.dumps({"result": result, "stdout": output}) for result, output in programs]
     (tmp_path / "log.json").write_text("\n".join(lines))
     count = ("python3", ROOT / "scripts" / "count_tests.py", "a.xml", "missing.xml", "log.json")
     result = run(*count, cwd=tmp_path, check=False)
