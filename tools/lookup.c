@@ -19,7 +19,7 @@ fc_lookup_new (FcStore *store, const FcCast *cast, GError **error)
   lookup->cast = cast;
   lookup->describer = fc_describer_new (embedder);
   if (!(lookup->vectors =
-              fc_evidence_load_vectors (store, cast->catalogue, lookup->describer, NULL, error)))
+              fc_evidence_load_vectors (store, cast->catalogue, lookup->describer, error)))
     return NULL;
   lookup->gallery =
       fc_gallery_new (cast, lookup->vectors, fc_describer_threshold (lookup->describer));
@@ -65,7 +65,6 @@ fc_lookup_describe (FcLookup *lookup, const FcInput *photo, GError **error)
   const FcCatalogue *catalogue = lookup->cast->catalogue;
   g_autoptr (FcTrack) face = NULL;
   g_autofree float *vector = g_new (float, lookup->vectors->columns);
-  float evidence;
 
   fc_command_start_gstreamer ();
   /* With the cast's own detector, so that the face is aligned as its tracks were. */
@@ -78,7 +77,7 @@ fc_lookup_describe (FcLookup *lookup, const FcInput *photo, GError **error)
     return NULL;
   if (!face)
     g_set_error (error, FC_ERROR, FC_ERROR_INPUT, "%s: There is no face in it", photo->label);
-  return face && fc_describer_run (lookup->describer, face, vector, &evidence, error)
+  return face && fc_describer_run (lookup->describer, face, vector, error)
       ? g_steal_pointer (&vector)
       : NULL;
 }

@@ -113,15 +113,14 @@ is_sure (const FcDescriber *describer, const float *sum)
 }
 
 gboolean
-fc_describer_run (
-    FcDescriber *describer, const FcTrack *track, float *vector, float *evidence, GError **error)
+fc_describer_run (FcDescriber *describer, const FcTrack *track, float *vector, GError **error)
 {
   guint dimensions = fc_describer_dimensions (describer), n_runs = max_runs (describer, track);
   g_autofree float *one = g_new (float, dimensions);
   g_autofree gboolean *is_used = g_new0 (gboolean, track->samples->len + 1);
 
   memset (vector, 0, dimensions * sizeof *vector);
-  *evidence = 0;
+
   for (guint run = 0; run < n_runs && (run == 0 || !is_sure (describer, vector)); run++) {
     guint index = next_sample (track, is_used);
     const FcSample *sample = fc_track_sample (track, index);
@@ -130,7 +129,6 @@ fc_describer_run (
       return FALSE;
     is_used[index] = TRUE;
     fc_add_scaled (vector, sample->quality, one, dimensions);
-    *evidence += sample->quality;
   }
   fc_normalise (vector, dimensions);
   memcpy (fc_matrix_row (describer->recent, describer->n_described++ % REMEMBERED_TRACKS), vector,

@@ -18,7 +18,7 @@ float fc_describer_threshold (const FcDescriber *describer);
 /* fc_embedder_id(), or NULL for grey pixels. */
 const char *fc_describer_model (const FcDescriber *describer);
 
-/* Writes the unit-length @vector of @track, and the @evidence for it: the qualities of the
- * samples used, added up. It depends on the tracks that this describer saw before. */
+/* Writes the unit-length @vector of @track. It depends on the tracks that this describer saw
+ * before. */
 gboolean fc_describer_run (
-    FcDescriber *describer, const FcTrack *track, float *vector, float *evidence, GError **error);
+    FcDescriber *describer, const FcTrack *track, float *vector, GError **error);

@@ -12,49 +12,46 @@
 
 static void
 read_embeddings (FcStore *store, const FcCatalogue *catalogue, const char *model, FcMatrix *vectors,
-    float *evidence)
+    gboolean *found)
 {
   gsize row_bytes = vectors->columns * sizeof (float);
-  sqlite3_stmt *rows = fc_db_query (
-      store->db, "SELECT track, evidence, vector FROM embeddings WHERE model = ?", "s", model);
+  sqlite3_stmt *rows =
+      fc_db_query (store->db, "SELECT track, vector FROM embeddings WHERE model = ?", "s", model);
 
   for (guint index; fc_db_next (store->db, rows);) {
     if (!fc_catalogue_find_row (catalogue, sqlite3_column_int64 (rows, 0), &index) ||
-        (gsize) sqlite3_column_bytes (rows, 2) != row_bytes)
+        (gsize) sqlite3_column_bytes (rows, 1) != row_bytes)
       continue;
     float *vector =
-        memcpy (fc_matrix_row (vectors, index), sqlite3_column_blob (rows, 2), row_bytes);
+        memcpy (fc_matrix_row (vectors, index), sqlite3_column_blob (rows, 1), row_bytes);
     /* One that is not of length 1 is damaged, and is made again. */
-    if (fabsf (fc_dot (vector, vector, vectors->columns) - 1) < 0.01F)
-      evidence[index] = (float) sqlite3_column_double (rows, 1);
+    found[index] = fabsf (fc_dot (vector, vector, vectors->columns) - 1) < 0.01F;
   }
 }
 
 FcMatrix *
-fc_evidence_load_vectors (FcStore *store, const FcCatalogue *catalogue, FcDescriber *describer,
-    float *evidence, GError **error)
+fc_evidence_load_vectors (
+    FcStore *store, const FcCatalogue *catalogue, FcDescriber *describer, GError **error)
 {
   guint n_tracks = catalogue->tracks->len;
   const char *model = fc_describer_model (describer);
   g_autoptr (FcMatrix) vectors = fc_matrix_new (n_tracks, fc_describer_dimensions (describer));
-  g_autofree float *found = g_new0 (float, n_tracks + 1);
+  g_autofree gboolean *found = g_new0 (gboolean, n_tracks + 1);
 
   if (model)
     read_embeddings (store, catalogue, model, vectors, found);
   for (guint i = 0; i < n_tracks; i++) {
-    if (found[i] > 0)
+    if (found[i])
       continue;
     gint64 row = fc_catalogue_track (catalogue, i)->row;
     g_autoptr (FcTrack) track = fc_store_read_samples (store, row);
     if (!fc_db_check (store->db, error) ||
-        !fc_describer_run (describer, track, fc_matrix_row (vectors, i), &found[i], error))
+        !fc_describer_run (describer, track, fc_matrix_row (vectors, i), error))
       return NULL;
     if (model && store->folder)
-      fc_store_set_embedding (store, row,
-          &(FcEmbedding){ model, fc_matrix_row (vectors, i), vectors->columns, found[i] });
+      fc_store_set_embedding (
+          store, row, &(FcEmbedding){ model, fc_matrix_row (vectors, i), vectors->columns });
   }
-  if (evidence)
-    memcpy (evidence, found, n_tracks * sizeof *found);
   return fc_db_check (store->db, error) ? g_steal_pointer (&vectors) : NULL;
 }
 
@@ -62,14 +59,12 @@ static gboolean
 load_embeddings (FcEvidence *evidence, FcStore *store, const FcCatalogue *catalogue,
     const FcSettings *settings, GError **error)
 {
-  g_autofree float *amounts = g_new (float, catalogue->tracks->len + 1);
   FcEmbedder *embedder;
 
   if (!fc_settings_make_embedder (settings, &embedder, error))
     return FALSE;
   g_autoptr (FcDescriber) describer = fc_describer_new (embedder);
-  if (!(evidence->track_vectors =
-              fc_evidence_load_vectors (store, catalogue, describer, amounts, error)))
+  if (!(evidence->track_vectors = fc_evidence_load_vectors (store, catalogue, describer, error)))
     return FALSE;
   for (guint i = 0; i < catalogue->tracks->len; i++) {
     FcProblemTrack *track = fc_array_at (evidence->tracks, FcProblemTrack, i);

@@ -22,7 +22,6 @@ FcEvidence *fc_evidence_load (
 void fc_evidence_free (FcEvidence *evidence);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FcEvidence, fc_evidence_free)
 
-/* Only each track's vector, as @describer makes them. @evidence, unless NULL, gets a value for
- * each. */
-FcMatrix *fc_evidence_load_vectors (FcStore *store, const FcCatalogue *catalogue,
-    FcDescriber *describer, float *evidence, GError **error);
+/* Only each track's vector, as @describer makes them. */
+FcMatrix *fc_evidence_load_vectors (
+    FcStore *store, const FcCatalogue *catalogue, FcDescriber *describer, GError **error);

@@ -59,7 +59,7 @@ fc_intake_start_placing (FcIntake *intake, FcPlacedFunc placed, gpointer context
   g_autoptr (GRecMutexLocker) locker = fc_store_lock_updates (intake->store);
   g_autoptr (FcCast) cast = fc_cast_load (intake->store, error);
   g_autoptr (FcMatrix) vectors = cast
-      ? fc_evidence_load_vectors (intake->store, cast->catalogue, intake->describer, NULL, error)
+      ? fc_evidence_load_vectors (intake->store, cast->catalogue, intake->describer, error)
       : NULL;
   if (!vectors)
     return FALSE;
@@ -91,7 +91,7 @@ recall (const FcIntake *intake, guint64 serial)
 
 /* Sets @name, which the caller frees. Call it inside the write transaction. */
 static FcPlacement
-place (FcIntake *intake, const FcTrack *track, float evidence, char **name)
+place (FcIntake *intake, const FcTrack *track, char **name)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&intake->gallery_lock);
   g_autoptr (GArray) rivals = fc_array_new (guint);
@@ -107,7 +107,7 @@ place (FcIntake *intake, const FcTrack *track, float evidence, char **name)
     else if (other && link->seconds > seconds / 2)
       g_array_append_val (rivals, other->person);
   }
-  FcMatch match = fc_gallery_match (intake->gallery, intake->vector, evidence, rivals);
+  FcMatch match = fc_gallery_match (intake->gallery, intake->vector, quality, rivals);
   float score_before = fc_gallery_score (intake->gallery, before, intake->vector);
   FcPlacement placement = { track, score_before != 0 ? before : match.person, NULL,
     score_before != 0 ? score_before : match.score, FALSE };
@@ -126,15 +126,14 @@ fc_intake_add (FcIntake *intake, gint64 run, const FcTrack *track, gint64 seen_a
 {
   FcStore *store = intake->store;
   FcEmbedding embedding = { fc_describer_model (intake->describer), intake->vector,
-    fc_describer_dimensions (intake->describer), 0 };
+    fc_describer_dimensions (intake->describer) };
   g_autofree char *name = NULL;
 
-  if (!fc_describer_run (intake->describer, track, intake->vector, &embedding.evidence, error))
+  if (!fc_describer_run (intake->describer, track, intake->vector, error))
     return FALSE;
 
   fc_db_begin_write (store->db);
-  FcPlacement placement =
-      intake->placed ? place (intake, track, embedding.evidence, &name) : (FcPlacement){ 0 };
+  FcPlacement placement = intake->placed ? place (intake, track, &name) : (FcPlacement){ 0 };
   gint64 row = fc_store_add_track (store, run, track, seen_at, placement.person);
   /* A store in memory has no reports and is never clustered another way, so it keeps the least. */
   if (store->location || !embedding.model)

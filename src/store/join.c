@@ -13,7 +13,7 @@ static const char *const copy_statements[] = {
   "INSERT INTO faces SELECT track + ?3, packed FROM other.faces" OF_RUN,
   "INSERT INTO portraits SELECT track + ?3, jpeg FROM other.portraits" OF_RUN,
   "INSERT INTO samples SELECT track + ?3, frame, view, quality, jpeg FROM other.samples" OF_RUN,
-  "INSERT INTO embeddings SELECT track + ?3, model, evidence, vector FROM other.embeddings" OF_RUN,
+  "INSERT INTO embeddings SELECT track + ?3, model, vector FROM other.embeddings" OF_RUN,
   "INSERT INTO links SELECT track + ?3, other + ?3, kind, seconds FROM other.links" OF_RUN,
 };
 

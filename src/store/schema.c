@@ -47,7 +47,7 @@ static const char tables[] =
     " frame INTEGER NOT NULL, view INTEGER NOT NULL, quality REAL NOT NULL, jpeg BLOB NOT NULL);"
     "CREATE INDEX samples_by_track ON samples (track);"
     "CREATE TABLE embeddings (track INTEGER PRIMARY KEY REFERENCES tracks ON DELETE CASCADE,"
-    " model TEXT NOT NULL, evidence REAL NOT NULL, vector BLOB NOT NULL);"
+    " model TEXT NOT NULL,  vector BLOB NOT NULL);"
 
     "CREATE TABLE links (track INTEGER NOT NULL REFERENCES tracks ON DELETE CASCADE,"
     " other INTEGER NOT NULL REFERENCES tracks ON DELETE CASCADE, kind INTEGER NOT NULL,"

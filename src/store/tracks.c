@@ -101,8 +101,8 @@ fc_store_set_embedding (FcStore *store, gint64 row, const FcEmbedding *embedding
 {
   g_autoptr (GBytes) blob =
       g_bytes_new_static (embedding->vector, embedding->dimensions * sizeof (float));
-  fc_db_run (store->db, "REPLACE INTO embeddings VALUES (?, ?, ?, ?)", "isdb", row,
-      embedding->model, embedding->evidence, blob);
+  fc_db_run (
+      store->db, "REPLACE INTO embeddings VALUES (?, ?, ?)", "isb", row, embedding->model, blob);
 }
 
 void

@@ -9,7 +9,6 @@ typedef struct {
   const char *model; /* fc_embedder_id() */
   const float *vector;
   guint dimensions;
-  float evidence;
 } FcEmbedding;
 
 /* The writers belong inside a write transaction. @seen_at: wall-clock microseconds, for
