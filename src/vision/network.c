@@ -134,14 +134,11 @@ compile (const ov_model_t *model, const FcNetworkParams *params, ov_compiled_mod
       g_build_filename (g_get_user_cache_dir (), "facecluster", "compiled", NULL);
   g_autofree char *threads = g_strdup_printf ("%u", MAX (params->threads, 1));
   gboolean can_cache = g_mkdir_with_parents (cache, 0700) == 0 && g_access (cache, W_OK) == 0;
-  gsize n_words = g_str_equal (params->device, "CPU") ? 8 : 4; /* other devices refuse the rest */
+  gsize n_words = g_str_equal (params->device, "CPU") ? 6 : 2; /* other devices refuse the rest */
 
-  /* We send one picture at a time. Loading the batching plugin also throws and catches a C++
-   * exception, which is fatal in a process that mixes unwinders (docs/library.md). */
   return ov_core_compile_model (core, model, params->device, n_words, compiled,
-      "ALLOW_AUTO_BATCHING", "NO", ov_property_key_cache_dir, can_cache ? cache : "",
-      ov_property_key_inference_num_threads, threads, ov_property_key_hint_enable_cpu_pinning,
-      "NO");
+      ov_property_key_cache_dir, can_cache ? cache : "", ov_property_key_inference_num_threads,
+      threads, ov_property_key_hint_enable_cpu_pinning, "NO");
 }
 
 static void
