@@ -1,6 +1,7 @@
 /* facedetect-track in a stream that seeks, jumps, changes, stalls or is live. */
 #include "run.h"
 
+#include <gst/video/video.h>
 #include <malloc.h>
 #include <time.h>
 
@@ -258,16 +259,42 @@ the_latency_covers_the_frames_held (void)
   g_assert_nonnull (first);
 }
 
-/* A fine search of every frame, a thousand times a second, is beyond any processor. */
+static __typeof__ (gst_video_meta_map) *plain_map;
+
+static gboolean
+map_slowly (GstVideoMeta *meta, guint plane, GstMapInfo *info, gpointer *data, gint *stride,
+    GstMapFlags flags)
+{
+  g_usleep (30000);
+  return plain_map (meta, plane, info, data, stride, flags);
+}
+
+/* Three frames' time to read each, so that it falls behind on any processor. */
+static gboolean
+slow_down (GstBuffer *buffer, guint index)
+{
+  GstVideoMeta *meta = gst_buffer_get_video_meta (buffer);
+
+  /* Keeps it out of its pool, where it would slow the source as well. */
+  GST_BUFFER_FLAG_SET (buffer, GST_BUFFER_FLAG_TAG_MEMORY);
+  if (!meta)
+    meta = gst_buffer_add_video_meta (buffer, 0, GST_VIDEO_FORMAT_BGR, SCENE_WIDTH, SCENE_HEIGHT);
+  if (!plain_map)
+    plain_map = meta->map;
+  meta->map = map_slowly;
+  return TRUE;
+}
+
 static void
 behind_a_live_source_it_says_so_and_drops_nothing (void)
 {
-  g_autoptr (Run) run = run_well (run_new (
-      "videotestsrc is-live=true " SCENE_AT (
-          "1000/1") "scene=empty ! facedetect-track detect-interval=1 min-face-size=24" OUT,
-      600));
+  g_autoptr (Run) run = run_new ("videotestsrc is-live=true " SCENE_AT (
+                                     "100/1") "name=source scene=empty ! facedetect-track" OUT,
+      70);
   guint n_reports = 0;
 
+  run_edit (run, "source", slow_down);
+  run_well (run);
   for (guint i = 0; i < run->messages->len; i++) {
     GstMessage *message = run->messages->pdata[i];
     guint64 n_dropped;
@@ -281,7 +308,7 @@ behind_a_live_source_it_says_so_and_drops_nothing (void)
     n_reports++;
   }
   g_assert_cmpuint (n_reports, >, 0);
-  g_assert_cmpuint (run->frames->len, ==, 600);
+  g_assert_cmpuint (run->frames->len, ==, 70);
 }
 
 static void
