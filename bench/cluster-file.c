@@ -38,19 +38,23 @@ main (int argc, char **argv)
   if (!file)
     g_error ("usage: cluster-file PROBLEM METHOD FEATURES PEOPLE GAP-LIMIT");
   read_into (&header, sizeof header, file);
-  FcClusterParams params = { fc_enum_value (FC_TYPE_METHOD, argv[2], FC_METHOD_AUTO), (guint) g_ascii_strtoull (argv[4], NULL, 10), (float) g_ascii_strtod (argv[5], NULL) };
+  FcClusterParams params = { fc_enum_value (FC_TYPE_METHOD, argv[2], FC_METHOD_AUTO),
+    (guint) g_ascii_strtoull (argv[4], NULL, 10), (float) g_ascii_strtod (argv[5], NULL) };
   FcFeatures features = fc_enum_value (FC_TYPE_FEATURES, argv[3], FC_FEATURES_EMBEDDING);
   g_autoptr (GArray) tracks = read_array (sizeof (FcProblemTrack), header.n_tracks, file);
   g_autoptr (GArray) must = read_array (sizeof (FcEdge), header.n_must, file);
   g_autoptr (GArray) cannot = read_array (sizeof (FcEdge), header.n_cannot, file);
   gboolean has_symbols = features == FC_FEATURES_HSV_MI;
   g_autoptr (GArray) symbols = read_array (header.n_columns, has_symbols ? header.n_rows : 0, file);
-  g_autoptr (FcMatrix) vectors = has_symbols ? NULL : fc_matrix_new (header.n_rows, header.n_columns);
+  g_autoptr (FcMatrix) vectors =
+      has_symbols ? NULL : fc_matrix_new (header.n_rows, header.n_columns);
   if (vectors)
     read_into (vectors->values, sizeof (float) * header.n_rows * header.n_columns, file);
   fclose (file);
 
-  FcProblem problem = { features, vectors, { (guint8 *) symbols->data, header.n_columns, symbols->len }, header.threshold, tracks, must, cannot, header.samples_linked != 0 };
+  FcProblem problem = { features, vectors,
+    { (guint8 *) symbols->data, header.n_columns, symbols->len }, header.threshold, tracks, must,
+    cannot, header.samples_linked != 0 };
   gint64 started = g_get_monotonic_time ();
   g_autofree guint *labels = fc_cluster (&problem, &params, &error);
   if (!labels)

@@ -32,7 +32,7 @@ typedef struct {
 static guint *
 singletons (guint count)
 {
-  guint *labels = g_new (guint, count + 1);
+  guint *labels = g_new0 (guint, count + 1);
   for (guint i = 0; i < count; i++)
     labels[i] = i;
   return labels;
@@ -165,7 +165,7 @@ static gboolean
 can_found (const FcNode *node)
 {
   gboolean is_glimpse = node->seconds > STILL_SECONDS && node->seconds < GLIMPSE_SECONDS;
-  return node->quality >= (is_glimpse ? 2 : 1) * FC_MIN_FOUNDING_QUALITY;
+  return node->quality >= (is_glimpse ? 2.0F : 1.0F) * FC_MIN_FOUNDING_QUALITY;
 }
 
 /* Whether @node is on screen with each of the @n_people, and so is none of them. With only one

@@ -7,7 +7,7 @@ graph_alloc (guint n_nodes, gsize n_entries)
 {
   FcGraph *graph = g_new (FcGraph, 1);
   *graph = (FcGraph){ n_nodes, g_new0 (gsize, n_nodes + 1), g_new0 (guint, n_entries + 1),
-    g_new (float, n_entries + 1) };
+    g_new0 (float, n_entries + 1) };
   return graph;
 }
 

@@ -133,7 +133,7 @@ fc_face_quality (const FcImage *image, const FcDetection *face)
   float eyes = fc_point_distance (
       face->landmarks[FC_LANDMARK_LEFT_EYE], face->landmarks[FC_LANDMARK_RIGHT_EYE]);
 
-  return ramp (face->score, 0.5F, 0.93F) * ramp (eyes / face->box.height, 0.03F, 0.33F) *
+  return ramp (face->score, 0.68F, 0.91F) * ramp (eyes / face->box.height, 0.03F, 0.33F) *
       sqrtf (ramp (face->box.height, 8, 90)) *
       ramp (fc_box_area (visible) / fc_box_area (face->box), 0.5F, 1);
 }

@@ -8,6 +8,10 @@
 /* Each row costs a trip to memory, which a further sample in the same row does not. */
 #define SPREAD_ROWS 2
 
+#define PREFETCH_ROWS 2
+#define MAX_PREFETCH_BYTES 2048
+#define CACHE_LINE_BYTES 64
+
 /* How the output runs along one axis of the buffer. */
 typedef struct {
   double start, step; /* in buffer pixels: where output pixel 0 begins, and its size */
@@ -120,22 +124,38 @@ blend_v210 (guint16 *out, const guint8 *const *rows, const gint32 *weights, cons
   }
 }
 
+static const guint8 *
+channel_source (const Channel *channel, const Axis *y, int row, int tap)
+{
+  gssize offset = channel->down.offsets[tap * y->count + row];
+  return channel->source->data + offset * channel->source->stride_bytes +
+      (gssize) channel->first_sample * channel->source->step_bytes;
+}
+
+/* A held frame has left the caches, and its rows are too short for the processor to foresee. */
+static void
+channel_prefetch (const Channel *channel, const Axis *y, int row)
+{
+  int n_bytes = MIN (channel->n_samples * channel->source->step_bytes, MAX_PREFETCH_BYTES);
+  for (int tap = 0; row < y->count && tap < channel->down.n_taps; tap++)
+    for (int at = 0; at < n_bytes; at += CACHE_LINE_BYTES)
+      __builtin_prefetch (channel_source (channel, y, row, tap) + at);
+}
+
 static void
 channel_fill_row (Channel *channel, const FcImage *image, int component, const Axis *x,
     const Axis *y, int row, guint16 *line)
 {
   const FcKernels *kernels = fc_kernels ();
-  const FcComponent *source = channel->source;
   const guint8 *rows[FC_MAX_TAPS];
   gint32 weights[FC_MAX_TAPS];
   int n_taps = channel->down.n_taps, length = channel_line_length (channel);
 
   for (int tap = 0; tap < n_taps; tap++) {
-    gssize offset = channel->down.offsets[tap * y->count + row];
-    rows[tap] = source->data + offset * source->stride_bytes +
-        (gssize) channel->first_sample * source->step_bytes;
+    rows[tap] = channel_source (channel, y, row, tap);
     weights[tap] = channel->down.weights[tap * y->count + row];
   }
+  channel_prefetch (channel, y, row + PREFETCH_ROWS);
   if (image->format.packing == FC_PACKING_BYTES)
     kernels->blend_bytes (line, rows, weights, n_taps, length);
   else if (image->format.packing == FC_PACKING_WORDS)
