@@ -31,7 +31,7 @@ def solve(problem: Problem, method: str, people: int = 0) -> tuple[Array, Cost]:
     """Each track's cluster. The cost's seconds are those of the clustering alone."""
     count = len(problem.sizes)
     header = [count, *problem.rows.shape, 0, len(problem.cannot), problem.samples_linked]
-    tracks = np.ones(count, dtype="u4,u4,f4,f4")  # first row, rows, quality, seconds
+    tracks = np.ones(count, dtype="u4,u4,f4,f4,u4")  # as FcProblemTrack
     tracks["f0"], tracks["f1"] = np.cumsum(problem.sizes) - problem.sizes, problem.sizes
     cannot = np.array([(a, b, 1) for a, b in problem.cannot], dtype="u4,u4,f4")
     with tempfile.NamedTemporaryFile() as file:

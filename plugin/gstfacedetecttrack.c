@@ -20,9 +20,11 @@
 #include "track/tracker.h"
 #include "vision/network.h"
 
-/* Frames that may wait: enough for the decoder to go on through a scan, and for a live source
- * never to be held up before the pacer has acted. */
-#define QUEUE_FRAMES 8
+/* Frames that may wait: enough for the decoder to go on through the work at a cut, and for a live
+ * source never to be held up before the pacer has acted. */
+#define QUEUE_BYTES (64 << 20)
+#define MIN_QUEUE_FRAMES 8
+#define MAX_QUEUE_FRAMES 48
 #define LIVE_QUEUE_FRAMES 32
 /* Allowed, beyond the frames held, for the slowest look. */
 #define WORK_LATENCY (200 * GST_MSECOND)
@@ -217,7 +219,8 @@ set_caps (GstFaceDetectTrack *self, GstCaps *caps)
   GST_OBJECT_LOCK (self);
   self->frame_duration = gst_face_nominal_duration (&info);
   GST_OBJECT_UNLOCK (self);
-  gst_face_relay_configure (self->relay, self->is_live ? LIVE_QUEUE_FRAMES : QUEUE_FRAMES,
+  guint queue_frames = CLAMP (QUEUE_BYTES / MAX (info.size, 1), MIN_QUEUE_FRAMES, MAX_QUEUE_FRAMES);
+  gst_face_relay_configure (self->relay, self->is_live ? LIVE_QUEUE_FRAMES : queue_frames,
       MAX (STARVED_AFTER, self->is_live ? STARVED_AFTER_FRAMES * self->frame_duration : 0));
   if (self->is_live)
     gst_element_post_message (GST_ELEMENT (self), gst_message_new_latency (GST_OBJECT (self)));
@@ -438,8 +441,8 @@ gst_face_detect_track_class_init (GstFaceDetectTrackClass *klass)
           0, 10000, fc_tracker_defaults.interval_frames, GST_FACE_PARAM_FLAGS));
   gst_face_install_property (klass, FIELD (params.min_face_px),
       g_param_spec_uint ("min-face-size", "Least face size",
-          "Height in pixels of the smallest face to find; smaller is slower. 0 is a fiftieth of "
-          "the frame's longer side",
+          "Height in pixels of the smallest face to find; smaller is slower. 0 is about 40 at "
+          "720p and 1080p, and follows the frame's size beyond them",
           0, FC_MAX_FRAME_SIDE_PX, fc_tracker_defaults.min_face_px, GST_FACE_PARAM_FLAGS));
   gst_face_install_property (klass, FIELD (params.samples),
       g_param_spec_uint ("samples", "Samples",

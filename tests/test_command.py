@@ -176,3 +176,19 @@ def test_ctrl_c_finishes_with_what_was_seen(demo, tmp_path):
     cast = read_cast(tmp_path / "c")
     assert cast["people"]
     assert not cast["sources"][0]["complete"]
+
+
+@needs_models
+@pytest.mark.parametrize(("height", "options"), [(40, ()), (20, ("--min-face-size", 20))])
+def test_small_faces_are_found_at_1080p(tmp_path, height, options):
+    from make_demo import COLLINS, HOPPER
+    from PIL import Image
+
+    frame = Image.new("RGB", (1920, 1080), "gray")
+    for portrait, corner in (COLLINS, (200, 100)), (HOPPER, (1400, 700)):
+        picture, scale = Image.open(portrait.path), height / portrait.face[3]
+        frame.paste(picture.resize([round(side * scale) for side in picture.size]), corner)
+    frame.save(tmp_path / "frame.png")
+    run("ffmpeg", "-loop", 1, "-i", tmp_path / "frame.png", "-frames:v", 10, tmp_path / "small.mp4")
+    facecluster(tmp_path / "small.mp4", "-o", tmp_path / "c", *options)
+    assert len(read_faces(tmp_path / "c")) == 20

@@ -177,7 +177,9 @@ fc_evidence_load (
   evidence->symbols = g_byte_array_new ();
   for (guint i = 0; i < catalogue->tracks->len; i++) {
     const FcEntry *entry = fc_catalogue_track (catalogue, i);
-    FcProblemTrack track = { .quality = entry->quality, .seconds = fc_entry_seconds (entry) };
+    FcProblemTrack track = {
+      .quality = entry->quality, .seconds = fc_entry_seconds (entry), .source = entry->source
+    };
     g_array_append_val (evidence->tracks, track);
   }
   load_links (evidence, store, catalogue, settings->links);

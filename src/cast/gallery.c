@@ -1,7 +1,7 @@
 #include "cast/gallery.h"
 
 #include "base/order.h"
-#include "cluster/merge.h"
+#include "cluster/chance.h"
 
 typedef struct {
   guint id;

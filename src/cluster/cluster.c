@@ -1,6 +1,7 @@
 #include "cluster/cluster.h"
 
 #include "base/order.h"
+#include "cluster/chance.h"
 #include "cluster/csvfc.h"
 #include "cluster/merge.h"
 #include "cluster/ncut.h"
@@ -85,6 +86,18 @@ count_parts (const guint *merged, guint n_nodes, const guint *chosen, guint n_ch
   return MAX (MIN ((guint) (OVERSPLIT * found), MAX_PARTS), people);
 }
 
+/* Labels the @count nodes at @indices by their @parts. A part goes by its first node's number,
+ * which no other node has. */
+static void
+label_by_first_node (const guint *parts, const guint *indices, guint count, guint *labels)
+{
+  g_autofree guint *first_of = g_new0 (guint, count);
+  for (guint i = count; i-- > 0;)
+    first_of[parts[i]] = indices[i];
+  for (guint i = 0; i < count; i++)
+    labels[indices[i]] = first_of[parts[i]];
+}
+
 /* Partitions the nodes that are good enough, and leaves each other one alone: outliers would
  * otherwise take the first cuts. Only an embedding is made unreliable by a poor face. With @merged
  * NULL, it makes exactly the number of people given. */
@@ -107,26 +120,52 @@ partition_good_nodes (const Job *job, const guint *merged, GError **error)
       merged ? count_parts (merged, nodes->count, good, n_good, people) : people, error);
   if (!parts)
     return NULL;
-  /* A part goes by its first node's number, which no node that is left alone has. */
   guint *labels = singletons (nodes->count);
-  g_autofree guint *first_of = g_new0 (guint, n_good);
-  for (guint i = n_good; i-- > 0;)
-    first_of[parts[i]] = good[i];
-  for (guint i = 0; i < n_good; i++)
-    labels[good[i]] = first_of[parts[i]];
+  label_by_first_node (parts, good, n_good, labels);
   return labels;
 }
 
-/* The whole of method=auto but its last step. Fits the nodes' threshold to the cast on the way. */
+/* Fits the nodes' threshold to the cast on the way. */
+static void
+merge_down (const Job *job, FcNodes *nodes, guint *labels)
+{
+  fc_merge (nodes, labels, SURE_LENIENCY, job->params->people);
+  if (job->problem->features == FC_FEATURES_EMBEDDING)
+    nodes->threshold = fc_threshold_for_strangers (nodes, labels);
+  merge_in_stages (nodes, labels, job->params->people);
+}
+
+/* Gives the @count nodes at @indices the labels that they would get in a cast of their own. */
+static void
+merge_source (const Job *job, const guint *indices, guint count, guint *labels)
+{
+  g_autoptr (FcNodes) nodes = fc_nodes_select (job->nodes, indices, count);
+  g_autofree guint *parts = singletons (count);
+
+  merge_down (job, nodes, parts);
+  fc_adopt_poor_clusters (nodes, parts);
+  label_by_first_node (parts, indices, count, labels);
+}
+
+/* The whole of method=auto but its last step. Each source is merged alone first: the threshold
+ * rises with a cast's size, and an episode must not come out worse for being in an archive. */
 static guint *
 merge_singletons (const Job *job)
 {
-  guint *labels = singletons (job->nodes->count);
+  guint count = job->nodes->count, *labels = singletons (count);
+  gboolean by_source = job->problem->features == FC_FEATURES_EMBEDDING && job->params->people == 0;
+  g_autofree float *sources = g_new (float, count);
 
-  fc_merge (job->nodes, labels, SURE_LENIENCY, job->params->people);
-  if (job->problem->features == FC_FEATURES_EMBEDDING)
-    job->nodes->threshold = fc_threshold_for_strangers (job->nodes, labels);
-  merge_in_stages (job->nodes, labels, job->params->people);
+  for (guint i = 0; i < count; i++)
+    sources[i] = (float) job->nodes->facts[i].source;
+  g_autofree guint *order = fc_order_descending (sources, count);
+  for (guint first = 0, end = 0; by_source && first < count; first = end) {
+    while (end < count && sources[order[end]] == sources[order[first]])
+      end++;
+    if (end - first > 1 && end - first < count)
+      merge_source (job, order + first, end - first, labels);
+  }
+  merge_down (job, job->nodes, labels);
   return labels;
 }
 

@@ -92,6 +92,7 @@ add_track (FcNodes *nodes, guint index, const FcProblem *problem, const FcProble
   node->quality = MAX (node->quality, track->quality);
 
   node->seconds += track->seconds;
+  node->source = track->source;
   node->weight = fc_track_weight (node->quality, node->seconds);
   for (guint row = 0; problem->vectors && row < track->n_rows; row++)
     fc_add_scaled (fc_matrix_row (nodes->vectors, index), weight / (float) track->n_rows,

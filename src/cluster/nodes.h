@@ -12,6 +12,7 @@
 typedef struct {
   float weight;           /* in its cluster's mean */
   float quality, seconds; /* as in FcProblemTrack */
+  guint source;
 } FcNode;
 
 typedef struct {

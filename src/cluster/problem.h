@@ -29,6 +29,7 @@ typedef struct {
   guint first_row, n_rows; /* at least one */
   float quality;           /* of its samples, 0 to 1 */
   float seconds;           /* on screen */
+  guint source;            /* any number; must-linked tracks have the same */
 } FcProblemTrack;
 
 typedef struct {

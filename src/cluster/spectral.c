@@ -1,9 +1,9 @@
 #include "cluster/spectral.h"
 
 #include "base/order.h"
+#include "cluster/clusters.h"
 #include "cluster/eigen.h"
 #include "cluster/kmeans.h"
-#include "cluster/merge.h"
 #include "cluster/ncut.h"
 #include "cluster/neighbours.h"
 

@@ -2,12 +2,13 @@
 
 #include "base/order.h"
 
-/* The frame's longer side, in the detector's pixels. A fine scan finds faces down to a fiftieth
- * of it, and at 16:9 fills whole cells of the detector. A coarse one costs a quarter as much, and
- * also finds close-ups too large for a fine one.
- */
+/* The frame's longer side, in the detector's pixels; at 16:9 these fill its cells. A fine scan
+ * keeps to FINE_SCALE between its two bounds, which finds faces of 40 px. A coarse one costs a
+ * quarter of the least, and also finds close-ups that are too large for a fine one. */
 #define PHOTO_SIDE_PX 1280
-#define FINE_SIDE_PX 568
+#define MIN_FINE_SIDE_PX 568
+#define MAX_FINE_SIDE_PX 1136
+#define FINE_SCALE 0.444F
 #define COARSE_SIDE_PX 284
 #define MAX_ENLARGEMENT 2.0F
 
@@ -15,8 +16,8 @@
 /* Even a still picture is scanned again after this many times the usual wait: a face may fade in.
  */
 #define STILL_PATIENCE 4
-/* A coarse scan is unsure of faces below this many times its least size. */
-#define COARSE_MARGIN 1.3F
+/* A coarse scan misses faces below this share of the size that is found reliably. */
+#define COARSE_MARGIN 0.8F
 
 static gboolean
 is_due (const FcLastScan *last, gint64 frame, const FcThumbnail *thumbnail, gint64 wait_frames)
@@ -31,7 +32,8 @@ fine_scale (const FcScout *scout, float side, FcOccasion occasion)
 {
   if (scout->min_face_px > 0)
     return MIN (fc_detector_min_face_px (scout->detector) / scout->min_face_px, MAX_ENLARGEMENT);
-  return MIN ((occasion == FC_OCCASION_PHOTO ? PHOTO_SIDE_PX : FINE_SIDE_PX) / side, 1);
+  float fine_side = CLAMP (floorf (FINE_SCALE * side), MIN_FINE_SIDE_PX, MAX_FINE_SIDE_PX);
+  return MIN ((occasion == FC_OCCASION_PHOTO ? PHOTO_SIDE_PX : fine_side) / side, 1);
 }
 
 static float
@@ -73,7 +75,7 @@ fc_scout_scan (FcScout *scout, gint64 frame, const FcImage *image, const FcThumb
         COARSE_MARGIN * fc_detector_min_face_px (scout->detector);
   }
   gboolean may_hide_close_up = coarse_scale < scale &&
-      (scale * side > FINE_SIDE_PX + 1 ||
+      (scale * side > 1.6F * MIN_FINE_SIDE_PX ||
           ((is_new || fixed) && isinf (smallest_clear_face (faces))));
   if ((!fine || may_hide_close_up) &&
       !fc_detector_scan (scout->detector, image, coarse_scale, faces, error))

@@ -12,7 +12,7 @@
 
 typedef struct {
   guint interval_frames; /* between scans of the whole frame; 0 adapts */
-  guint min_face_px;     /* 0 is about a fiftieth of the frame's longer side */
+  guint min_face_px;     /* 0 is about 40 at 720p and 1080p, and follows the frame's size beyond */
   guint samples;         /* kept for each piece of a track; 1 to FC_MAX_SAMPLES */
 } FcTrackerParams;
 

@@ -18,9 +18,6 @@ typedef struct {
   float score; /* 0 to 1, on YuNet's scale: above 0.7 is a face */
 } FcDetection;
 
-/* Detectors report down to this score. The tracker decides what to believe. */
-#define FC_MIN_SCORE 0.4F
-
 /* Sets the landmarks of an upright face that looks into the camera, for a detector that has none.
  */
 void fc_detection_guess_landmarks (FcDetection *detection);

@@ -7,7 +7,7 @@
 #include "vision/resample.h"
 #include "vision/yunet.h"
 
-#define YUNET_MIN_FACE_PX 12
+#define YUNET_MIN_FACE_PX 20
 #define HAAR_MIN_FACE_PX 24
 #define HAAR_MODEL FC_CASCADE_DIR "/haarcascade_frontalface_alt2.xml"
 

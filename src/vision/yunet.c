@@ -2,6 +2,12 @@
 
 #include "vision/detection.h"
 
+/* The tracker decides what to believe, by a closer look. A tiny face is worth one even at a low
+ * score, since the network is unsure of them all. */
+#define MIN_SCORE 0.45F
+#define MIN_TINY_SCORE 0.25F
+#define TINY_FACE_PX 22
+
 enum {
   CLASS,
   OBJECT,
@@ -49,9 +55,10 @@ fc_yunet_detect (FcNetwork *network, const FcPicture *picture, GArray *found, GE
         return FALSE;
     }
     for (gsize cell = 0; cell < n_cells; cell++) {
-      if (values[CLASS][cell] * values[OBJECT][cell] >= FC_MIN_SCORE * FC_MIN_SCORE) {
+      if (values[CLASS][cell] * values[OBJECT][cell] >= MIN_TINY_SCORE * MIN_TINY_SCORE) {
         FcDetection face = decode_cell (values, cell, columns, (float) stride);
-        g_array_append_val (found, face);
+        if (face.score >= MIN_SCORE || fc_box_size (face.box) < TINY_FACE_PX)
+          g_array_append_val (found, face);
       }
     }
   }
