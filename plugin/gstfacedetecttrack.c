@@ -26,6 +26,7 @@
 #define MIN_QUEUE_FRAMES 8
 #define MAX_QUEUE_FRAMES 48
 #define LIVE_QUEUE_FRAMES 32
+#define MAX_HASTY_QUERIES 2
 /* Allowed, beyond the frames held, for the slowest look. */
 #define WORK_LATENCY (200 * GST_MSECOND)
 /* Upstream has stopped when it sends nothing for this long, or for this many frames if longer. */
@@ -55,7 +56,8 @@ struct _GstFaceDetectTrack {
   FcOrientation orientation;
   GstFaceTimeline timeline;
   GstFacePacer pacer;
-  GQueue held; /* HeldFrame, as in the tracker */
+  guint64 frames_since_query, n_hasty_queries; /* allocation queries */
+  GQueue held;                                 /* HeldFrame, as in the tracker */
   gboolean is_live, has_pushed, has_told_of_packing;
 };
 
@@ -185,6 +187,7 @@ handle_buffer (GstElement *element, GstBuffer *buffer)
     return gst_face_post_error (self, error);
 
   tell_of_packing (self);
+  self->frames_since_query++;
   if (self->is_live)
     keep_pace (self, buffer, gst_util_get_timestamp () - started, frame.duration);
   return push_ready (self);
@@ -291,8 +294,13 @@ handle_query (GstElement *element, GstQuery *query)
   if (gst_query_find_allocation_meta (query, GST_VIDEO_CROP_META_API_TYPE, &crop))
     gst_query_remove_nth_allocation_meta (query, crop);
   /* A fixed pool must not run dry, so with no stated rate the fastest is allowed for. */
-  gst_face_reserve_buffers (
-      query, fc_tracker_delay_frames (self->info.fps_n > 0 ? self->frame_duration : 1) + 2);
+  /* libav's decoders renegotiate at every frame of some files, and fill each new pool to its
+   * minimum. A decoder with a fixed pool, which needs the reserve, does no such thing. */
+  self->n_hasty_queries = self->frames_since_query == 1 ? self->n_hasty_queries + 1 : 0;
+  self->frames_since_query = 0;
+  if (self->n_hasty_queries < MAX_HASTY_QUERIES)
+    gst_face_reserve_buffers (
+        query, fc_tracker_delay_frames (self->info.fps_n > 0 ? self->frame_duration : 1) + 2);
   return TRUE;
 }
 

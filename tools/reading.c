@@ -1,13 +1,11 @@
 #include "reading.h"
 
 #include "base/error.h"
-#include "base/parallel.h"
 #include "choices.h"
 #include "track/packing.h"
 
 #include <gst/video/video.h>
 
-#define MIN_DECODER_THREADS 4
 #define POLL_INTERVAL (100 * GST_MSECOND)
 
 typedef struct Run Run;
@@ -148,16 +146,6 @@ should_decode (GstElement *decoder, GstPad *pad, GstCaps *caps, gpointer data)
       !g_str_has_prefix (kind, "sub");
 }
 
-/* With a thread for each of few cores, libav's decoders stand idle whenever one of ours runs. */
-static void
-on_element (GstBin *decoder, GstBin *parent, GstElement *element, gpointer data)
-{
-  if (fc_core_count () < MIN_DECODER_THREADS &&
-      g_str_has_prefix (G_OBJECT_TYPE_NAME (element), "avdec_") &&
-      g_object_class_find_property (G_OBJECT_GET_CLASS (element), "max-threads"))
-    g_object_set (element, "max-threads", MIN_DECODER_THREADS, NULL);
-}
-
 static void
 add_feed (Run *run, FcView view, const FcInput *input)
 {
@@ -165,7 +153,6 @@ add_feed (Run *run, FcView view, const FcInput *input)
 
   *feed = (Feed){ .run = run, .input = input, .decoder = add_element (run, "uridecodebin") };
   g_object_set (feed->decoder, "uri", input->uri, NULL);
-  g_signal_connect (feed->decoder, "deep-element-added", G_CALLBACK (on_element), NULL);
   g_signal_connect (feed->decoder, "pad-added", G_CALLBACK (on_pad), feed);
   g_signal_connect (feed->decoder, "no-more-pads", G_CALLBACK (on_no_more_pads), feed);
   g_signal_connect (feed->decoder, "autoplug-continue", G_CALLBACK (should_decode), NULL);

@@ -20,12 +20,10 @@
 #define TILE_OVERLAP_PX 128
 
 struct FcDetector {
-  FcCascade *cascade;     /* Haar, or else the two networks */
+  FcCascade *cascade;     /* Haar, or else the networks */
   FcNetwork *scanners[2]; /* for large and small inputs: a change of size costs a millisecond */
   FcNetwork *glancer;     /* compiled for the one size, which nearly halves its time */
-  FcNetworkParams params; /* to acquire the others when they are first needed */
-  char *path, *device;
-  int largest_area; /* of an input so far */
+  int largest_area;       /* of an input so far */
 };
 
 static gboolean
@@ -42,13 +40,18 @@ load_haar (FcDetector *detector, const FcDetectorParams *params, GError **error)
 static gboolean
 load_yunet (FcDetector *detector, const FcDetectorParams *params, GError **error)
 {
-  detector->path = fc_model_locate (params->model, FC_YUNET_MODEL, error);
-  detector->device = g_strdup (params->device);
-  detector->params = (FcNetworkParams){ .path = detector->path,
-    .device = detector->device,
-    .threads = params->threads,
-    .resizable = TRUE };
-  return detector->path && (detector->scanners[0] = fc_network_acquire (&detector->params, error));
+  g_autofree char *path = fc_model_locate (params->model, FC_YUNET_MODEL, error);
+  FcNetworkParams network = {
+    .path = path, .device = params->device, .threads = params->threads, .resizable = TRUE
+  };
+
+  /* All now, before a live source's clock runs. */
+  if (!path || !(detector->scanners[0] = fc_network_acquire (&network, error)) ||
+      !(detector->scanners[1] = fc_network_acquire (&network, error)))
+    return FALSE;
+  network.side_px = GLANCE_SIDE_PX;
+  network.threads = 1;
+  return (detector->glancer = fc_network_acquire (&network, error)) != NULL;
 }
 
 FcDetector *
@@ -66,8 +69,6 @@ fc_detector_free (FcDetector *detector)
   g_clear_pointer (&detector->cascade, fc_cascade_free);
   g_clear_pointer (&detector->scanners[0], fc_network_release);
   g_clear_pointer (&detector->scanners[1], fc_network_release);
-  g_free (detector->path);
-  g_free (detector->device);
   g_clear_pointer (&detector->glancer, fc_network_release);
   g_free (detector);
 }
@@ -105,21 +106,14 @@ typedef struct {
 } Window;
 
 static FcNetwork *
-network_for (FcDetector *detector, Window window, GError **error)
+network_for (FcDetector *detector, Window window)
 {
-  FcNetworkParams params = detector->params;
   int area = window.width * window.height;
-  gboolean is_small = 2 * area < detector->largest_area;
-  FcNetwork **network = window.is_glance ? &detector->glancer : &detector->scanners[is_small];
 
+  if (window.is_glance)
+    return detector->glancer;
   detector->largest_area = MAX (detector->largest_area, area);
-  if (window.is_glance) {
-    params.side_px = GLANCE_SIDE_PX;
-    params.threads = 1;
-  }
-  if (!*network)
-    *network = fc_network_acquire (&params, error);
-  return *network;
+  return detector->scanners[2 * area < detector->largest_area];
 }
 
 static gboolean
@@ -135,10 +129,8 @@ detect_in (FcDetector *detector, const FcImage *image, Window window, GArray *fo
     if (!fc_cascade_detect (detector->cascade, input->pixels, input->width, input->height, min_side,
             add_haar_hit, faces))
       return fc_fail (error, FC_ERROR_MODEL, "The Haar cascade failed to run");
-  } else {
-    FcNetwork *network = network_for (detector, window, error);
-    if (!network || !fc_yunet_detect (network, input, faces, error))
-      return FALSE;
+  } else if (!fc_yunet_detect (network_for (detector, window), input, faces, error)) {
+    return FALSE;
   }
 
   fc_detections_suppress (faces);
