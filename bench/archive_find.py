@@ -20,9 +20,7 @@ TRACKS, PEOPLE, DIMENSIONS = 100_000, 10_000, 256
 COPY_TRACK = """INSERT INTO tracks SELECT ?1, run, ?1, ?1 * 100, ?1 * 100 + 39, ?1 * 4000000000,
     ?1 * 4000000000 + 1600000000, seen_at, width, height, is_stereo, ?1 * 4000000000, middle_x,
     middle_y, middle_size, NULL, NULL, quality, ?2 FROM tracks WHERE id = 1"""
-COPY_EMBEDDING = (
-    "INSERT INTO embeddings SELECT ?, model, evidence, ? FROM embeddings WHERE track = 1"
-)
+COPY_EMBEDDING = "INSERT INTO embeddings SELECT ?, model, ? FROM embeddings WHERE track = 1"
 
 
 def pad(cast: Path) -> None:
