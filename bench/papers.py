@@ -28,7 +28,7 @@ def gray(faces: list[Image.Image]) -> Array:
 
 
 def orl(samples: int) -> Problem:
-    """Each person's photos in tracks. Each track is 'on screen' with about two of other people's."""
+    """Each person's photos in tracks. Each is 'on screen' with about two of other people's."""
     people = sorted((SETS / "orl").iterdir())
     per_person = 10 // samples
     photos = [path for one in people for path in sorted(one.iterdir())[: per_person * samples]]
