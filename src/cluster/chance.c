@@ -24,8 +24,6 @@
 /* Lookalikes are more common than a normal distribution has them, the more so the further out. */
 #define TAIL_STRETCH 1.75F
 #define TAIL_START 1.5F
-/* The threshold is at most this many times the embedder's own. */
-#define MAX_THRESHOLD_RISE 1.4F
 
 /* In standard deviations, about the greatest of @count scores that are all chance. */
 static float
@@ -74,7 +72,7 @@ fc_threshold_for_strangers (const FcNodes *nodes, guint *labels)
       ((float) count + USUAL_WEIGHT);
   float chance = median +
       deviation * (TAIL_START + TAIL_STRETCH * (expected_greatest (clear->len) - TAIL_START));
-  return CLAMP (chance, nodes->threshold, MAX_THRESHOLD_RISE * nodes->threshold);
+  return CLAMP (chance, nodes->threshold, FC_SURE_LENIENCY * nodes->threshold);
 }
 
 void

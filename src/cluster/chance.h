@@ -3,6 +3,10 @@
 
 #include "cluster/clusters.h"
 
+/* This multiple of the embedder's threshold is above any score of strangers. Merges above it are
+ * sure, and no cast raises the threshold further. */
+#define FC_SURE_LENIENCY 1.4F
+
 /* The likeness that a face of @quality needs to join one of @n_people. */
 float fc_merge_bar (float threshold, float quality, guint n_people);
 

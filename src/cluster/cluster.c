@@ -12,9 +12,8 @@
 #define OVERSPLIT 1.3F
 /* With the number given, merging goes on this far below its bar before the rest are shared out. */
 #define LENIENCY_WHEN_GIVEN 0.7F
-/* Merges are made in stages, at these multiples of the threshold, so that the doubtful ones see
- * whole clusters. The first is above any score of strangers. */
-#define SURE_LENIENCY 1.4F
+/* Merges are made in stages, so that the doubtful ones see whole clusters: the sure ones, those at
+ * this multiple of the threshold, and the rest. */
 #define LIKELY_LENIENCY 1.15F
 /* A face that a video shows only for a moment must be twice as clear to be a new person: it is
  * more often a blur, or someone known who has moved. A photo has no more to show. */
@@ -115,8 +114,8 @@ partition_good_nodes (const Job *job, const guint *merged, GError **error)
   if (n_good < MAX (people, 1))
     return singletons (nodes->count);
 
-  g_autoptr (FcNodes) chosen = fc_nodes_select (nodes, good, n_good);
-  g_autofree guint *parts = partition (job, chosen,
+  g_autoptr (FcNodes) chosen = n_good < nodes->count ? fc_nodes_select (nodes, good, n_good) : NULL;
+  g_autofree guint *parts = partition (job, chosen ? chosen : nodes,
       merged ? count_parts (merged, nodes->count, good, n_good, people) : people, error);
   if (!parts)
     return NULL;
@@ -129,7 +128,7 @@ partition_good_nodes (const Job *job, const guint *merged, GError **error)
 static void
 merge_down (const Job *job, FcNodes *nodes, guint *labels)
 {
-  fc_merge (nodes, labels, SURE_LENIENCY, job->params->people);
+  fc_merge (nodes, labels, FC_SURE_LENIENCY, job->params->people);
   if (job->problem->features == FC_FEATURES_EMBEDDING)
     nodes->threshold = fc_threshold_for_strangers (nodes, labels);
   merge_in_stages (nodes, labels, job->params->people);
@@ -147,24 +146,33 @@ merge_source (const Job *job, const guint *indices, guint count, guint *labels)
   label_by_first_node (parts, indices, count, labels);
 }
 
-/* The whole of method=auto but its last step. Each source is merged alone first: the threshold
- * rises with a cast's size, and an episode must not come out worse for being in an archive. */
-static guint *
-merge_singletons (const Job *job)
+/* The threshold rises with a cast's size, and an episode must not come out worse for being in an
+ * archive. */
+static void
+merge_each_source (const Job *job, guint *labels)
 {
-  guint count = job->nodes->count, *labels = singletons (count);
-  gboolean by_source = job->problem->features == FC_FEATURES_EMBEDDING && job->params->people == 0;
+  guint count = job->nodes->count;
   g_autofree float *sources = g_new (float, count);
 
   for (guint i = 0; i < count; i++)
     sources[i] = (float) job->nodes->facts[i].source;
   g_autofree guint *order = fc_order_descending (sources, count);
-  for (guint first = 0, end = 0; by_source && first < count; first = end) {
+  for (guint first = 0, end = 0; first < count; first = end) {
     while (end < count && sources[order[end]] == sources[order[first]])
       end++;
     if (end - first > 1 && end - first < count)
       merge_source (job, order + first, end - first, labels);
   }
+}
+
+/* The whole of method=auto but its last step. */
+static guint *
+merge_singletons (const Job *job)
+{
+  guint *labels = singletons (job->nodes->count);
+
+  if (job->problem->features == FC_FEATURES_EMBEDDING && job->params->people == 0)
+    merge_each_source (job, labels);
   merge_down (job, job->nodes, labels);
   return labels;
 }
