@@ -52,9 +52,14 @@ main (int argc, char **argv)
     read_into (vectors->values, sizeof (float) * header.n_rows * header.n_columns, file);
   fclose (file);
 
-  FcProblem problem = { features, vectors,
-    { (guint8 *) symbols->data, header.n_columns, symbols->len }, header.threshold, tracks, must,
-    cannot, header.samples_linked != 0 };
+  FcProblem problem = { .features = features,
+    .vectors = vectors,
+    .symbols = { (guint8 *) symbols->data, header.n_columns, symbols->len },
+    .threshold = header.threshold,
+    .tracks = tracks,
+    .must = must,
+    .cannot = cannot,
+    .samples_linked = header.samples_linked != 0 };
   gint64 started = g_get_monotonic_time ();
   g_autofree guint *labels = fc_cluster (&problem, &params, &error);
   if (!labels)

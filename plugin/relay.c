@@ -1,5 +1,7 @@
 #include "relay.h"
 
+#include "base/courtesy.h"
+
 struct GstFaceRelay {
   GstPad *sinkpad, *srcpad;
   const GstFaceRelayHandlers *handlers;
@@ -56,6 +58,7 @@ take_item (GstFaceRelay *relay, gpointer *item)
       break;
   }
   *item = relay->flow == GST_FLOW_OK ? g_queue_pop_head (&relay->items) : NULL;
+  fc_courtesy_note_backlog (relay->items.length, relay->capacity);
   relay->is_starved = !*item;
   relay->is_query_running = GST_IS_QUERY (*item);
   g_cond_broadcast (&relay->changed);
@@ -88,6 +91,8 @@ loop (gpointer data)
   GstFaceRelay *relay = data;
   gpointer item;
   GstFlowReturn flow = take_item (relay, &item);
+
+  fc_courtesy_give_way ();
 
   if (flow == GST_FLOW_OK)
     flow = handle (relay, item);

@@ -6,11 +6,13 @@ subdir('report')
 
 core_sources = files(
   'base/assignment.c',
+  'base/courtesy.c',
   'base/order.c',
   'base/parallel.c',
   'base/table.c',
   'base/text.c',
   'cast/anchors.c',
+  'cast/blur.c',
   'cast/cast.c',
   'cast/corrections.c',
   'cast/describer.c',
@@ -26,6 +28,7 @@ core_sources = files(
   'cluster/clusters.c',
   'cluster/csvfc.c',
   'cluster/eigen.c',
+  'cluster/founding.c',
   'cluster/graph.c',
   'cluster/kmeans.c',
   'cluster/matrix.c',

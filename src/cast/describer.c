@@ -5,12 +5,12 @@
 #include "vision/pixel-features.h"
 
 /* A track is not embedded further once it is this many thresholds like one seen lately. */
-#define SURE_THRESHOLDS 1.8F
+#define SURE_THRESHOLDS 2.0F
 #define REMEMBERED_TRACKS 256
 
 /* Until then it gets more runs the longer it lasts, since more hangs on it. */
 #define MIN_RUNS 2
-#define RUNS_PER_SECOND 2
+#define RUNS_PER_SECOND 1
 #define MAX_RUNS 6
 
 struct FcDescriber {
@@ -128,7 +128,9 @@ fc_describer_run (FcDescriber *describer, const FcTrack *track, float *vector, G
     if (!describe_sample (describer, sample, run % 2 == 1, one, error))
       return FALSE;
     is_used[index] = TRUE;
-    fc_add_scaled (vector, sample->quality, one, dimensions);
+    /* The length tells of blur and shadow, which the detector's quality does not. */
+    float length = fc_normalise (one, dimensions);
+    fc_add_scaled (vector, sample->quality * length * length, one, dimensions);
   }
   fc_normalise (vector, dimensions);
   memcpy (fc_matrix_row (describer->recent, describer->n_described++ % REMEMBERED_TRACKS), vector,

@@ -3,6 +3,7 @@
 #include "base/bounds.h"
 #include "base/error.h"
 #include "base/order.h"
+#include "cast/blur.h"
 #include "cluster/nodes.h"
 #include "store/tracks.h"
 #include "vision/pixel-features.h"
@@ -66,14 +67,17 @@ load_embeddings (FcEvidence *evidence, FcStore *store, const FcCatalogue *catalo
   g_autoptr (FcDescriber) describer = fc_describer_new (embedder);
   if (!(evidence->track_vectors = fc_evidence_load_vectors (store, catalogue, describer, error)))
     return FALSE;
+  gboolean has_poor_tracks = FALSE;
   for (guint i = 0; i < catalogue->tracks->len; i++) {
     FcProblemTrack *track = fc_array_at (evidence->tracks, FcProblemTrack, i);
     track->first_row = i;
     track->n_rows = 1;
+    has_poor_tracks |= track->quality < FC_POOR_QUALITY;
   }
   evidence->problem.vectors = evidence->track_vectors;
   evidence->problem.threshold = evidence->track_threshold = fc_describer_threshold (describer);
-  return TRUE;
+  return !has_poor_tracks ||
+      (evidence->problem.blur = evidence->blur = fc_blur_vector (embedder, error));
 }
 
 static gboolean
@@ -195,6 +199,7 @@ fc_evidence_free (FcEvidence *evidence)
 {
   g_free (evidence->track_vectors);
   g_free (evidence->sample_vectors);
+  g_free (evidence->blur);
   g_byte_array_unref (evidence->symbols);
   g_array_unref (evidence->tracks);
   g_array_unref (evidence->must);

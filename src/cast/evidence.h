@@ -11,6 +11,7 @@ typedef struct {
   float track_threshold;   /* for those */
   /* private: what the problem points to */
   FcMatrix *sample_vectors;
+  float *blur;
   GByteArray *symbols;
   GArray *tracks, *must, *cannot;
 } FcEvidence;

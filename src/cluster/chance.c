@@ -11,7 +11,6 @@
 /* A face that is only ever seen turned, dark or small scores low against its own person too. It
  * may join a clear person below the threshold, at a score above the best that chance gives among
  * so many people, if no other comes within the last of these. */
-#define POOR_QUALITY 0.6F
 #define MIN_POOR_LENIENCY 0.5F
 #define POOR_LEAD_THRESHOLDS 0.08F
 
@@ -36,7 +35,7 @@ float
 fc_merge_bar (float threshold, float quality, guint n_people)
 {
   float leniency = CLAMP (USUAL_DEVIATION * expected_greatest (n_people), MIN_POOR_LENIENCY, 1);
-  return quality < POOR_QUALITY ? leniency * threshold : threshold;
+  return quality < FC_POOR_QUALITY ? leniency * threshold : threshold;
 }
 
 /* The indices of the clusters that have a clear face, or of those that have none. */
@@ -45,7 +44,7 @@ select_by_quality (const FcClusters *clusters, gboolean clear)
 {
   GArray *indices = fc_array_new (guint);
   for (guint i = 0; i < clusters->count; i++)
-    if ((clusters->all[i].total.quality >= POOR_QUALITY) == clear)
+    if ((clusters->all[i].total.quality >= FC_POOR_QUALITY) == clear)
       g_array_append_val (indices, i);
   return indices;
 }

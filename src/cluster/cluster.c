@@ -3,6 +3,7 @@
 #include "base/order.h"
 #include "cluster/chance.h"
 #include "cluster/csvfc.h"
+#include "cluster/founding.h"
 #include "cluster/merge.h"
 #include "cluster/ncut.h"
 #include "cluster/spectral.h"
@@ -15,10 +16,6 @@
 /* Merges are made in stages, so that the doubtful ones see whole clusters: the sure ones, those at
  * this multiple of the threshold, and the rest. */
 #define LIKELY_LENIENCY 1.15F
-/* A face that a video shows only for a moment must be twice as clear to be a new person: it is
- * more often a blur, or someone known who has moved. A photo has no more to show. */
-#define STILL_SECONDS 0.1F
-#define GLIMPSE_SECONDS 0.5F
 /* More eigenvectors than this take minutes. Merging finds any further people. */
 #define MAX_PARTS 2000
 
@@ -208,44 +205,6 @@ label_nodes (const Job *job, GError **error)
   return labels;
 }
 
-static gboolean
-can_found (const FcNode *node)
-{
-  gboolean is_glimpse = node->seconds > STILL_SECONDS && node->seconds < GLIMPSE_SECONDS;
-  return node->quality >= (is_glimpse ? 2.0F : 1.0F) * FC_MIN_FOUNDING_QUALITY;
-}
-
-/* Whether @node is on screen with each of the @n_people, and so is none of them. With only one
- * person that says too little: any blur behind a speaker would do. */
-static gboolean
-is_beside_everyone (
-    const FcNodes *nodes, guint node, const guint *labels, const guint *person, guint n_people)
-{
-  if (n_people < 2 || nodes->apart->first[node + 1] - nodes->apart->first[node] < n_people)
-    return FALSE;
-  g_autoptr (GHashTable) beside = g_hash_table_new (NULL, NULL);
-  fc_graph_for_edges (nodes->apart, node, edge)
-    if (person[labels[nodes->apart->neighbours[edge]]] < n_people)
-      g_hash_table_add (beside, GUINT_TO_POINTER (labels[nodes->apart->neighbours[edge]]));
-  return g_hash_table_size (beside) == n_people;
-}
-
-/* Returns each label's new number, or FC_NOBODY if none of its nodes could found a person. */
-static guint *
-number_people (const FcNodes *nodes, const guint *labels, gboolean keep_all)
-{
-  guint *person = g_new (guint, nodes->count), n_people = 0;
-
-  memset (person, 0xff, nodes->count * sizeof *person);
-  for (guint i = 0; i < nodes->count; i++)
-    if (person[labels[i]] == FC_NOBODY && (keep_all || can_found (&nodes->facts[i])))
-      person[labels[i]] = n_people++;
-  for (guint i = 0, n_clear = n_people; i < nodes->count; i++)
-    if (person[labels[i]] == FC_NOBODY && is_beside_everyone (nodes, i, labels, person, n_clear))
-      person[labels[i]] = n_people++;
-  return person;
-}
-
 guint *
 fc_cluster (const FcProblem *problem, const FcClusterParams *params, GError **error)
 {
@@ -262,7 +221,7 @@ fc_cluster (const FcProblem *problem, const FcClusterParams *params, GError **er
   if (!labels)
     return NULL;
 
-  g_autofree guint *person = number_people (nodes, labels, params->people > 0);
+  g_autofree guint *person = fc_number_people (nodes, labels, problem, params->people > 0);
   guint *result = g_new (guint, n_tracks);
   for (guint i = 0; i < n_tracks; i++)
     result[i] = person[labels[node_of[i]]];

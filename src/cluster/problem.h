@@ -5,6 +5,9 @@
 #include "cluster/matrix.h"
 #include "cluster/mutual-information.h"
 
+/* The person of a track that has none. */
+#define FC_NOBODY G_MAXUINT
+
 typedef enum {
   FC_METHOD_AUTO,
   FC_METHOD_CSVFC,
@@ -25,6 +28,9 @@ typedef struct {
   float gap_limit; /* 0 to 1: the double spectral paper's a; 0 cuts at zero */
 } FcClusterParams;
 
+/* A track below this quality is turned, dark or small, and its vector is in doubt. */
+#define FC_POOR_QUALITY 0.6F
+
 typedef struct {
   guint first_row, n_rows; /* at least one */
   float quality;           /* of its samples, 0 to 1 */
@@ -42,4 +48,5 @@ typedef struct {
   const GArray *cannot;    /* FcEdge, weighted by seconds on screen together. Evidence, not law:
                             * mirrors, portraits on a wall and split screens break them */
   gboolean samples_linked; /* a track's samples are must-linked, where each is a node */
+  const float *blur; /* embeddings: the unit vector that unrecognisable faces lie near, or NULL */
 } FcProblem;

@@ -2,8 +2,7 @@
 
 #include "base/order.h"
 #include "cast/evidence.h"
-#include "cluster/cluster.h"
-#include "cluster/nodes.h"
+#include "cluster/founding.h"
 #include "store/tracks.h"
 
 /* Links reach back over the pieces that were on screen together, which is far fewer. */
@@ -112,7 +111,7 @@ place (FcIntake *intake, const FcTrack *track, char **name)
   FcPlacement placement = { track, score_before != 0 ? before : match.person, NULL,
     score_before != 0 ? score_before : match.score, FALSE };
 
-  if (!placement.person && quality >= FC_MIN_FOUNDING_QUALITY)
+  if (!placement.person && fc_can_found (quality, seconds))
     placement = (FcPlacement){ track, fc_store_new_person (intake->store), NULL, 1, TRUE };
   if (placement.person)
     fc_gallery_add (

@@ -1,5 +1,6 @@
 #include "ingest/recorder.h"
 
+#include "base/courtesy.h"
 #include "base/order.h"
 #include "ingest/retention.h"
 #include "report/reports.h"
@@ -87,6 +88,9 @@ next_job (FcRecorder *recorder)
   while (recorder->jobs.length == 0 && !recorder->is_stopping)
     wait_for_change (recorder);
   g_cond_broadcast (&recorder->changed);
+  /* What is left at the end must be waited for, so this queue is to stay far below its limit. */
+  fc_courtesy_note_backlog (
+      recorder->jobs.length, recorder->is_stopping ? 0 : MAX_QUEUED_JOBS / 16);
   return g_queue_pop_head (&recorder->jobs);
 }
 
@@ -228,6 +232,7 @@ fc_recorder_finish (FcRecorder *recorder, FcRunState state, gboolean *is_kept, G
 
   enqueue (recorder, recorder->progress, NULL);
   stop_threads (recorder);
+  g_clear_pointer (&recorder->intake, fc_intake_free); /* clustering can use its network */
   g_autoptr (GRecMutexLocker) locker = fc_store_lock_updates (recorder->store);
   return check_failure (recorder, error) &&
       (!limit || fc_retention_apply (recorder->store, limit, error)) &&

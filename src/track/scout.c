@@ -53,6 +53,7 @@ fc_scout_scan (FcScout *scout, gint64 frame, const FcImage *image, const FcThumb
     FcOccasion occasion, gint64 step_frames, GArray **found, GError **error)
 {
   gboolean is_new = occasion >= FC_OCCASION_NEW_SHOT, fixed = scout->interval_frames > 0;
+  gboolean is_photo = occasion == FC_OCCASION_PHOTO;
   gint64 fine_looks = scout->needs_fine ? LOOKS_PER_FINE_SCAN / 2 : LOOKS_PER_FINE_SCAN;
   /* No later scan could trace a face back into the end of a shot. */
   gint64 coarse_looks = occasion == FC_OCCASION_END_OF_SHOT ? 1 : FC_LOOKS_PER_SCAN;
@@ -68,7 +69,7 @@ fc_scout_scan (FcScout *scout, gint64 frame, const FcImage *image, const FcThumb
 
   scout->coarse = (FcLastScan){ frame, *thumbnail };
   if (fine) {
-    if (!fc_detector_scan (scout->detector, image, scale, faces, error))
+    if (!fc_detector_scan (scout->detector, image, scale, is_photo, faces, error))
       return FALSE;
     scout->fine = scout->coarse;
     scout->needs_fine = smallest_clear_face (faces) * coarse_scale <
@@ -78,7 +79,7 @@ fc_scout_scan (FcScout *scout, gint64 frame, const FcImage *image, const FcThumb
       (scale * side > 1.6F * MIN_FINE_SIDE_PX ||
           ((is_new || fixed) && isinf (smallest_clear_face (faces))));
   if ((!fine || may_hide_close_up) &&
-      !fc_detector_scan (scout->detector, image, coarse_scale, faces, error))
+      !fc_detector_scan (scout->detector, image, coarse_scale, is_photo, faces, error))
     return FALSE;
   fc_detections_suppress (faces);
   *found = g_steal_pointer (&faces);

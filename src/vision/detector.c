@@ -19,11 +19,20 @@
 #define TILE_SIDE_PX 1280
 #define TILE_OVERLAP_PX 128
 
+/* A video is scanned at two sizes, a fine and a coarse one. */
+#define N_SCANNERS 2
+
+typedef struct {
+  FcNetwork *network;
+  int width_px, height_px; /* 0 takes any size */
+} Scanner;
+
 struct FcDetector {
-  FcCascade *cascade;     /* Haar, or else the networks */
-  FcNetwork *scanners[2]; /* for large and small inputs: a change of size costs a millisecond */
-  FcNetwork *glancer;     /* compiled for the one size, which nearly halves its time */
-  int largest_area;       /* of an input so far */
+  FcCascade *cascade; /* Haar, or else the rest */
+  char *path, *device;
+  guint threads;
+  FcNetwork *glancer;
+  Scanner scanners[N_SCANNERS]; /* the last used first */
 };
 
 static gboolean
@@ -37,21 +46,22 @@ load_haar (FcDetector *detector, const FcDetectorParams *params, GError **error)
           "The model %s is missing or not a Haar cascade (the package opencv-data has them)", path);
 }
 
+static FcNetwork *
+acquire_yunet (
+    const FcDetector *detector, guint threads, int width_px, int height_px, GError **error)
+{
+  return fc_network_acquire (&(FcNetworkParams){ detector->path, detector->device, threads,
+                                 width_px, height_px, .resizable = TRUE },
+      error);
+}
+
 static gboolean
 load_yunet (FcDetector *detector, const FcDetectorParams *params, GError **error)
 {
-  g_autofree char *path = fc_model_locate (params->model, FC_YUNET_MODEL, error);
-  FcNetworkParams network = {
-    .path = path, .device = params->device, .threads = params->threads, .resizable = TRUE
-  };
-
-  /* All now, before a live source's clock runs. */
-  if (!path || !(detector->scanners[0] = fc_network_acquire (&network, error)) ||
-      !(detector->scanners[1] = fc_network_acquire (&network, error)))
-    return FALSE;
-  network.side_px = GLANCE_SIDE_PX;
-  network.threads = 1;
-  return (detector->glancer = fc_network_acquire (&network, error)) != NULL;
+  detector->device = g_strdup (params->device);
+  detector->threads = params->threads;
+  return (detector->path = fc_model_locate (params->model, FC_YUNET_MODEL, error)) &&
+      (detector->glancer = acquire_yunet (detector, 1, GLANCE_SIDE_PX, GLANCE_SIDE_PX, error));
 }
 
 FcDetector *
@@ -67,9 +77,11 @@ void
 fc_detector_free (FcDetector *detector)
 {
   g_clear_pointer (&detector->cascade, fc_cascade_free);
-  g_clear_pointer (&detector->scanners[0], fc_network_release);
-  g_clear_pointer (&detector->scanners[1], fc_network_release);
+  for (int i = 0; i < N_SCANNERS; i++)
+    g_clear_pointer (&detector->scanners[i].network, fc_network_release);
   g_clear_pointer (&detector->glancer, fc_network_release);
+  g_free (detector->device);
+  g_free (detector->path);
   g_free (detector);
 }
 
@@ -103,17 +115,35 @@ typedef struct {
   float scale;
   int width, height; /* the detector's pixels */
   gboolean is_glance;
+  gboolean is_one_off; /* of a size that will not come again */
 } Window;
 
+/* A network that is compiled for one size takes a quarter less time than one for any size, but
+ * compiling takes as long as a hundred runs. */
 static FcNetwork *
-network_for (FcDetector *detector, Window window)
+network_for (FcDetector *detector, Window window, GError **error)
 {
-  int area = window.width * window.height;
+  Scanner wanted = { NULL, window.is_one_off ? 0 : window.width,
+    window.is_one_off ? 0 : window.height };
+  Scanner *scanners = detector->scanners;
 
   if (window.is_glance)
     return detector->glancer;
-  detector->largest_area = MAX (detector->largest_area, area);
-  return detector->scanners[2 * area < detector->largest_area];
+  int place = 0;
+  while (place < N_SCANNERS &&
+      !(scanners[place].network && scanners[place].width_px == wanted.width_px &&
+          scanners[place].height_px == wanted.height_px))
+    place++;
+  if (place < N_SCANNERS) {
+    wanted = scanners[place];
+  } else {
+    g_clear_pointer (&scanners[--place].network, fc_network_release);
+    wanted.network =
+        acquire_yunet (detector, detector->threads, wanted.width_px, wanted.height_px, error);
+  }
+  memmove (scanners + 1, scanners, place * sizeof *scanners);
+  scanners[0] = wanted;
+  return wanted.network;
 }
 
 static gboolean
@@ -129,8 +159,10 @@ detect_in (FcDetector *detector, const FcImage *image, Window window, GArray *fo
     if (!fc_cascade_detect (detector->cascade, input->pixels, input->width, input->height, min_side,
             add_haar_hit, faces))
       return fc_fail (error, FC_ERROR_MODEL, "The Haar cascade failed to run");
-  } else if (!fc_yunet_detect (network_for (detector, window), input, faces, error)) {
-    return FALSE;
+  } else {
+    FcNetwork *network = network_for (detector, window, error);
+    if (!network || !fc_yunet_detect (network, input, faces, error))
+      return FALSE;
   }
 
   fc_detections_suppress (faces);
@@ -159,11 +191,11 @@ count_tiles (float extent, int *side)
 }
 
 gboolean
-fc_detector_scan (
-    FcDetector *detector, const FcImage *image, float scale, GArray *found, GError **error)
+fc_detector_scan (FcDetector *detector, const FcImage *image, float scale, gboolean is_photo,
+    GArray *found, GError **error)
 {
   FcBox bounds = fc_image_bounds (image);
-  Window tile = { .scale = scale };
+  Window tile = { .scale = scale, .is_one_off = is_photo };
   int columns = count_tiles (bounds.width * scale, &tile.width);
   int rows = count_tiles (bounds.height * scale, &tile.height);
 
@@ -185,6 +217,6 @@ fc_detector_glance (
   float side = GLANCE_FACES * fc_box_size (expected);
   FcBox region = fc_box_around (fc_box_centre (expected), side, side);
   Window window = { { region.x, region.y }, GLANCE_SIDE_PX / side, GLANCE_SIDE_PX, GLANCE_SIDE_PX,
-    TRUE };
+    .is_glance = TRUE };
   return detect_in (detector, image, window, found, error);
 }

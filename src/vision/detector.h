@@ -31,8 +31,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (FcDetector, fc_detector_free)
 float fc_detector_min_face_px (const FcDetector *detector);
 
 /* Both append to @found an FcDetection for each face, in upright pixels. @scale is the
- * detector's pixels for each upright pixel. */
-gboolean fc_detector_scan (
-    FcDetector *detector, const FcImage *image, float scale, GArray *found, GError **error);
+ * detector's pixels for each upright pixel. A video's first scan at each size compiles a network.
+ */
+gboolean fc_detector_scan (FcDetector *detector, const FcImage *image, float scale,
+    gboolean is_photo, GArray *found, GError **error);
 gboolean fc_detector_glance (
     FcDetector *detector, const FcImage *image, FcBox expected, GArray *found, GError **error);

@@ -55,7 +55,8 @@ run_network (FcEmbedder *embedder, const FcPicture *crop, GError **error)
   FcNetworkParams params = {
     .path = description->network_path,
     .device = embedder->device,
-    .side_px = description->crop.side_px,
+    .width_px = description->crop.side_px,
+    .height_px = description->crop.side_px,
     .wants_rgb = description->wants_rgb,
     .mean = description->mean,
     .scale = description->scale == 1 ? 0 : description->scale,
@@ -153,13 +154,12 @@ fc_embedder_run (
   if (!output)
     return FALSE;
 
-  double squared_length = 0;
+  float squared_length = 0;
   for (guint i = 0; i < dimensions; i++)
-    squared_length += (double) output[i] * output[i];
+    squared_length += output[i] * output[i];
   if (!isfinite (squared_length))
     return fc_fail (error, FC_ERROR_MODEL, "The model %s gives values that are not numbers",
         embedder->description.network_path);
-  for (guint i = 0; i < dimensions; i++)
-    vector[i] = squared_length > 0 ? (float) (output[i] / sqrt (squared_length)) : 0;
+  memcpy (vector, output, dimensions * sizeof *vector);
   return TRUE;
 }

@@ -21,6 +21,7 @@ guint fc_embedder_dimensions (const FcEmbedder *embedder);
 /* The cosine that one pair of strangers in a thousand reaches. */
 float fc_embedder_threshold (const FcEmbedder *embedder);
 
-/* Writes the unit-length vector of the JPEG @sample, or of its mirror image. */
+/* Writes the vector of the JPEG @sample, or of its mirror image. The more the network can make of
+ * the face, the longer it is. */
 gboolean fc_embedder_run (
     FcEmbedder *embedder, GBytes *sample, gboolean mirrored, float *vector, GError **error);

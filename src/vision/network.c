@@ -1,5 +1,6 @@
 #include "vision/network.h"
 
+#include "base/courtesy.h"
 #include "base/error.h"
 
 #include <glib/gstdio.h>
@@ -75,7 +76,7 @@ check_input_shape (const ov_model_t *model, const FcNetworkParams *params, GErro
 {
   g_autoptr (ov_output_const_port_t) port = NULL;
   ov_partial_shape_t shape;
-  const gint64 wanted[] = { 1, 3, params->side_px, params->side_px };
+  const gint64 wanted[] = { 1, 3, params->height_px, params->width_px };
 
   if (!check (ov_model_const_input (model, &port), params->path, error) ||
       !check (ov_port_get_partial_shape (port, &shape), params->path, error))
@@ -86,7 +87,7 @@ check_input_shape (const ov_model_t *model, const FcNetworkParams *params, GErro
   if (!fits) {
     const char *found = ov_partial_shape_to_string (shape);
     g_autofree char *side =
-        params->resizable ? g_strdup ("?") : g_strdup_printf ("%d", params->side_px);
+        params->resizable ? g_strdup ("?") : g_strdup_printf ("%d", params->width_px);
     g_set_error (error, FC_ERROR, FC_ERROR_MODEL,
         "The input of the model %s has the shape %s, not {1,3,%s,%s}", params->path, found, side,
         side);
@@ -107,8 +108,9 @@ adapt_input (const ov_model_t *model, const FcNetworkParams *params, ov_model_t 
   g_autoptr (ov_preprocess_preprocess_steps_t) steps = NULL;
   g_autoptr (ov_layout_t) interleaved = NULL;
   g_autoptr (ov_layout_t) planar = NULL;
-  gint64 side = params->side_px ? params->side_px : -1;
-  ov_dimension_t dims[] = { { 1, 1 }, { 3, 3 }, { side, side }, { side, side } };
+  gint64 width = params->width_px ? params->width_px : -1;
+  gint64 height = params->height_px ? params->height_px : -1;
+  ov_dimension_t dims[] = { { 1, 1 }, { 3, 3 }, { height, height }, { width, width } };
 
   gboolean failed = ov_model_reshape_single_input (model, (ov_partial_shape_t){ { 4, 4 }, dims }) ||
       ov_layout_create ("NHWC", &interleaved) || ov_layout_create ("NCHW", &planar) ||
@@ -178,9 +180,10 @@ fc_network_acquire (const FcNetworkParams *params, GError **error)
 {
   GStatBuf file = { 0 };
   g_stat (params->path, &file); /* a file that is replaced is another network */
-  g_autofree char *key = g_strdup_printf ("%s %ld %ld.%ld %s %u %d %d %a %a", params->path,
-      (long) file.st_size, (long) file.st_mtim.tv_sec, file.st_mtim.tv_nsec, params->device,
-      params->threads, params->side_px, params->wants_rgb, params->mean, params->scale);
+  g_autofree char *key =
+      g_strdup_printf ("%s %ld %ld.%ld %s %u %dx%d %d %a %a", params->path, (long) file.st_size,
+          (long) file.st_mtim.tv_sec, file.st_mtim.tv_nsec, params->device, params->threads,
+          params->width_px, params->height_px, params->wants_rgb, params->mean, params->scale);
 
   g_mutex_lock (&lock);
   GList *idle = g_queue_find_custom (&idle_networks, key, compare_key);
@@ -215,12 +218,14 @@ fc_network_run (FcNetwork *network, const FcPicture *input, GError **error)
   g_autoptr (ov_tensor_t) tensor = NULL;
   int64_t dims[] = { 1, input->height, input->width, 3 };
 
+  fc_courtesy_give_way ();
   ov_status_e status =
       ov_tensor_create_from_host_ptr (U8, (ov_shape_t){ 4, dims }, (void *) input->pixels, &tensor);
   if (status == OK)
     status = ov_infer_request_set_input_tensor (network->request, tensor);
   if (status == OK)
     status = ov_infer_request_infer (network->request);
+  fc_courtesy_give_way ();
   return check (status, network->path, error);
 }
 

@@ -9,10 +9,10 @@ typedef struct FcNetwork FcNetwork;
 
 typedef struct {
   const char *path;
-  const char *device; /* OpenVINO's name for it */
-  guint threads;      /* 0 is 1: the decoder makes better use of the other cores */
-  int side_px;        /* of the square input; 0 takes any size, at 0.1 ms more a run */
-  gboolean resizable; /* FALSE refuses a model that was made for another size */
+  const char *device;      /* OpenVINO's name for it */
+  guint threads;           /* 0 is 1: the decoder makes better use of the other cores */
+  int width_px, height_px; /* of the input; 0 takes any size, at up to twice the time a run */
+  gboolean resizable;      /* FALSE refuses a model that was made for another size */
   gboolean wants_rgb;
   float mean, scale; /* the network sees (value - mean) / scale; a scale of 0 is 1 */
 } FcNetworkParams;
