@@ -39,15 +39,17 @@ openvino = dependency('', required: false)
 if get_option('openvino').allowed()
   wheel = get_option('openvino_dir')
   system_openvino = dependency('openvino', required: get_option('openvino').enabled() and wheel == '')
+  # Only its headers are used to build: src/vision/openvino.c loads the library by its soname.
   if system_openvino.found()
-    openvino = declare_dependency(dependencies: [system_openvino, cc.find_library('openvino_c',
-      dirs: system_openvino.get_variable('libdir'))])
+    openvino = system_openvino.partial_dependency(compile_args: true, includes: true)
+    openvino_libdir = system_openvino.get_variable('libdir')
+    build_rpath = openvino_libdir
+    private_rpath += ':' + openvino_libdir
   elif wheel != ''
-    # The wheel's libraries have no unversioned names. Ours stay out of the linker's search path.
-    library = run_command('sh', '-c', 'printf %s "$1"/libs/libopenvino_c.so.*', 'sh', wheel,
-      check: true).stdout()
-    openvino = declare_dependency(compile_args: ['-isystem', wheel / 'include'], link_args: library)
-    build_rpath = wheel / 'libs'
+    # Ours stays out of the linker's search path.
+    openvino = declare_dependency(compile_args: ['-isystem', wheel / 'include'])
+    openvino_libdir = wheel / 'libs'
+    build_rpath = openvino_libdir
     private_rpath = private_libdir + ':' + private_rpath
 
     # The wheel also has readers for the formats of other frameworks, which we never load.
@@ -66,6 +68,11 @@ config.set_quoted('FC_CASCADE_DIR', get_option('cascade_dir'))
 config.set_quoted('FC_SYSTEM_MODEL_DIR',
   get_option('prefix') / get_option('datadir') / 'facecluster' / 'models')
 config.set10('FC_HAVE_OPENVINO', openvino.found())
+if openvino.found()
+  config.set_quoted('FC_OPENVINO_LIBRARY', run_command('sh', '-c',
+    'cd "$1" && ls libopenvino_c.so.[0-9][0-9][0-9][0-9]', 'sh', openvino_libdir,
+    check: true).stdout().split()[-1])
+endif
 config.set10('FC_HAVE_ANALYTICS', analytics.found())
 configure_file(output: 'config.h', configuration: config)
 includes = include_directories('.', 'src')

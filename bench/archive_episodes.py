@@ -5,7 +5,7 @@ import tempfile
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from archive_tools import COMMAND, EPISODES, Row, accuracy, read_rows, run
+from measure import COMMAND, EPISODES, Row, accuracy, read_rows, require_footage, run
 
 
 def contains_centre(box: Row, face: Row) -> bool:
@@ -54,5 +54,6 @@ def measure(scratch: Path) -> None:
 
 
 if __name__ == "__main__":
+    require_footage()
     with tempfile.TemporaryDirectory() as folder:
         measure(Path(folder))

@@ -14,7 +14,7 @@ from contextlib import closing
 from pathlib import Path
 
 import numpy as np
-from archive_tools import COMMAND, make_demo, run
+from measure import COMMAND, make_demo, run
 
 TRACKS, PEOPLE, DIMENSIONS = 100_000, 10_000, 256
 COPY_TRACK = """INSERT INTO tracks SELECT ?1, run, ?1, ?1 * 100, ?1 * 100 + 39, ?1 * 4000000000,

@@ -14,7 +14,7 @@ import time
 from itertools import pairwise
 from pathlib import Path
 
-from archive_tools import BUILD, ROOT, read_cast, run
+from measure import BUILD, ROOT, read_cast, run
 
 HOURS = 24
 NETWORK = """<net name="cells" version="11"><layers>

@@ -15,7 +15,7 @@ from collections import Counter
 from contextlib import closing
 from pathlib import Path
 
-from archive_tools import COMMAND, make_demo, read_rows, run
+from measure import COMMAND, make_demo, read_rows, run
 
 REPORTS = ("cast.json", "faces.csv", "cast.vtt", "cast.edl", "index.html", "people/1.jpg")
 WHOLE_TRACKS = """SELECT count (*), total (id IN (SELECT track FROM faces)

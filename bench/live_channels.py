@@ -17,7 +17,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from archive_tools import EPISODES, run
+from measure import EPISODES, run
 
 SECONDS = 20
 STARTING_FRAMES = 75
@@ -71,7 +71,17 @@ def make_clip(index: int, scratch: Path) -> Path:
     clip = scratch / f"{index}.mp4"
     if not clip.exists():
         run(
-            *("ffmpeg", "-ss", index // 2 * 2 * SECONDS, "-i", EPISODES[index % 2], "-t", SECONDS),
+            *(
+                "ffmpeg",
+                "-v",
+                "error",
+                "-ss",
+                index // 2 * 2 * SECONDS,
+                "-i",
+                EPISODES[index % 2],
+                "-t",
+                SECONDS,
+            ),
             *["-vf", "fps=25,scale=1920:1080", "-preset", "superfast", "-b:v", "6M", "-g", "25"],
             clip,
         )

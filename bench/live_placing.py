@@ -9,7 +9,7 @@ import tempfile
 from collections import defaultdict
 from pathlib import Path
 
-from archive_tools import EPISODES, accuracy, read_rows, run
+from measure import EPISODES, accuracy, read_rows, require_footage, run
 
 ELEMENTS = "! decodebin ! facedetect-track ! faceconstraints ! faceclustersink snapshot-interval=60"
 APPEARANCE = re.compile(
@@ -44,6 +44,7 @@ def measure(video: Path, scratch: Path) -> None:
 
 
 if __name__ == "__main__":
+    require_footage()
     with tempfile.TemporaryDirectory() as folder:
         for episode in EPISODES:
             measure(episode, Path(folder))

@@ -7,21 +7,26 @@ import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
-BUILD = Path(os.environ.get("FACECLUSTER_BUILD", ROOT / "build"))
+BUILD = Path(os.environ.get("FACECLUSTER_BUILD", ROOT / "build")).resolve()
 SHARED = ROOT.parent / "shared"
 COMMAND = BUILD / "tools" / "facecluster"
 CLIPS = SHARED / "data" / "clips"
-VIDEOS = sorted((SHARED / "data" / "video").glob("*.mp4"))
+FOOTAGE = SHARED / "data" / "video"
+VIDEOS = sorted(FOOTAGE.glob("*.mp4"))
+EPISODES = [FOOTAGE / f"drama_episode_{number}.mp4" for number in (1, 2)]
 
 os.environ["GST_PLUGIN_PATH"] = str(BUILD / "plugin")
-if not VIDEOS:
-    sys.exit(f"The benchmarks need the footage in {SHARED}")
+
+REPEATS = 3
+
+Row = dict[str, str]
 
 
 @dataclass
@@ -45,6 +50,28 @@ def timed(*command: object) -> Cost:
     return Cost(time.monotonic() - started, cpu_seconds, usage.ru_maxrss / 1024, output)
 
 
+def in_turns(*runs: Callable[[], Cost]) -> list[Cost]:
+    """Each run's median. They take turns, so that a slow minute of the machine's strikes all."""
+    rounds = [[run() for run in runs] for _ in range(REPEATS)]
+    by_time = attrgetter("seconds")
+    return [sorted(costs, key=by_time)[REPEATS // 2] for costs in zip(*rounds, strict=True)]
+
+
+def run(*command: object) -> str:
+    """The command's standard output. Its failure ends the measurement."""
+    return timed(*command).output
+
+
+def require_footage() -> None:
+    if not VIDEOS:
+        sys.exit(f"This benchmark needs the footage in {SHARED}")
+
+
+def make_demo(folder: Path) -> Path:
+    run(sys.executable, ROOT / "scripts" / "make_demo.py", folder / "demo.mp4")
+    return folder / "demo.mp4"
+
+
 def decode(video: Path, *tail: str) -> Cost:
     """Decodes the video alone, into the elements in tail."""
     source = ("filesrc", f"location={video}", "!", "decodebin", "!")
@@ -63,7 +90,7 @@ def command(source: Path, cast: Path, *options: object) -> Cost:
 
 
 def verb(*words: object) -> Any:
-    return json.loads(timed(COMMAND, *words, "--json").output)
+    return json.loads(run(COMMAND, *words, "--json"))
 
 
 def truth_of(video: Path) -> Path:
@@ -71,20 +98,29 @@ def truth_of(video: Path) -> Path:
 
 
 def score(faces: Path, truth: Path) -> Any:
-    return json.loads(timed(SHARED / "tools" / "score", faces, truth, "--json").output)
+    return json.loads(run(SHARED / "tools" / "score", faces, truth, "--json"))
 
 
-def read_rows(path: Path) -> list[dict[str, str]]:
+def read_rows(path: Path) -> list[Row]:
     with path.open(newline="") as file:
         return list(csv.DictReader(file))
 
 
-def write_rows(path: Path, rows: Sequence[dict[str, str]]) -> Path:
+def write_rows(path: Path, rows: Sequence[Row]) -> Path:
     with path.open("w", newline="") as file:
         writer = csv.DictWriter(file, list(rows[0]))
         writer.writeheader()
         writer.writerows(rows)
     return path
+
+
+def read_cast(folder: Path) -> Any:
+    return json.loads((folder / "cast.json").read_text())
+
+
+def accuracy(faces: Sequence[Row], video: Path, scratch: Path) -> float:
+    """Of rows of faces.csv, against the video's truth file."""
+    return float(score(write_rows(scratch / "scored.csv", faces), truth_of(video))["accuracy"])
 
 
 def ffmpeg(*words: object) -> None:

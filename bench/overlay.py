@@ -7,51 +7,41 @@ pipeline with and without the overlay, in turns, and compares the least times.
 """
 
 import argparse
-import csv
-import ctypes
-import os
-import resource
-import subprocess
 import tempfile
-import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
 import gi
 import numpy as np
+from measure import FOOTAGE, Row, command, decode, read_rows, require_footage, truth_of
 from numpy.typing import NDArray
 from PIL import Image
 
-ROOT = Path(__file__).resolve().parent.parent
-BUILD = Path(os.environ.get("FACECLUSTER_BUILD", ROOT / "build")).resolve()
-FOOTAGE = ROOT.parent / "shared" / "data" / "video"
 COVER_LUMA = 57  # 0x30 in video range
 COVERED_SHARE = 0.95
 
-Face = dict[str, str]
 Luma = NDArray[np.uint8]
 
 
-def faces_by_frame(path: Path) -> dict[int, list[Face]]:
+def faces_by_frame(path: Path) -> dict[int, list[Row]]:
     frames = defaultdict(list)
-    with path.open(newline="", encoding="utf-8") as file:
-        for row in csv.DictReader(file):
-            frames[int(row["frame"])].append(row)
+    for row in read_rows(path):
+        frames[int(row["frame"])].append(row)
     return dict(frames)
 
 
-def edges(face: Face) -> tuple[int, int, int, int]:
+def edges(face: Row) -> tuple[int, int, int, int]:
     x, y, width, height = (round(float(face[key])) for key in "xywh")
     return x, y, x + width, y + height
 
 
-def holds_centre(face: Face, other: Face) -> bool:
+def holds_centre(face: Row, other: Row) -> bool:
     (left, top, right, bottom), (a, b, c, d) = edges(face), edges(other)
     return left <= (a + c) / 2 <= right and top <= (b + d) / 2 <= bottom
 
 
-def id_in_cast(label: str, truth: dict[int, list[Face]], cast: Path) -> str:
+def id_in_cast(label: str, truth: dict[int, list[Row]], cast: Path) -> str:
     """The one person whom a user would pick: the one with most of the label's faces."""
     found = faces_by_frame(cast / "faces.csv")
     votes = Counter(
@@ -65,8 +55,6 @@ def id_in_cast(label: str, truth: dict[int, list[Face]], cast: Path) -> str:
 
 
 def painted_frames(video: Path, elements: str, wanted: set[int]) -> Iterator[tuple[int, Luma]]:
-    # NumPy has bound C++ exceptions to libgcc; OpenVINO must not bind to GStreamer's libunwind.
-    ctypes.CDLL("libgcc_s.so.1", ctypes.RTLD_GLOBAL)
     gi.require_version("Gst", "1.0")
     from gi.repository import Gst
 
@@ -91,7 +79,7 @@ def painted_frames(video: Path, elements: str, wanted: set[int]) -> Iterator[tup
 
 
 def measure_cover(video: Path, cast: Path, options: argparse.Namespace) -> None:
-    truth = faces_by_frame(video.with_suffix(".truth.csv"))
+    truth = faces_by_frame(truth_of(video))
     labels = Counter(face["person"] for faces in truth.values() for face in faces)
     del labels["?"]
     label = options.person or labels.most_common(1)[0][0]
@@ -121,12 +109,9 @@ def measure_cover(video: Path, cast: Path, options: argparse.Namespace) -> None:
 
 def run_seconds(video: Path, overlay: str) -> tuple[float, float]:
     """Wall-clock and processor time."""
-    before, started = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
-    elements = f"decodebin ! facedetect-track ! faceconstraints ! {overlay} faceclustersink"
-    command = ["gst-launch-1.0", "--no-fault", "-q", "filesrc", f"location={video}", "!"]
-    subprocess.run([*command, *elements.split()], check=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return time.perf_counter() - started, sum(after[:2]) - sum(before[:2])
+    elements = f"facedetect-track ! faceconstraints ! {overlay} faceclustersink"
+    cost = decode(video, *elements.split())
+    return cost.seconds, cost.cpu_seconds
 
 
 def measure_time(video: Path, cast: Path, repeats: int) -> None:
@@ -155,14 +140,12 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
 
-    os.environ["GST_PLUGIN_PATH"] = str(BUILD / "plugin")
-    os.environ["GST_REGISTRY"] = str(BUILD / "registry.bin")
+    require_footage()
     video = FOOTAGE / f"{options.clip}.mp4"
     with tempfile.TemporaryDirectory() as folder:
         cast = options.cast or Path(folder) / "cast"
         if not options.cast:
-            command = [str(BUILD / "tools" / "facecluster"), str(video), "-o", str(cast)]
-            subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+            command(video, cast)
         if options.measure == "cover":
             measure_cover(video, cast, options)
         else:

@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import mean
 
 import numpy as np
-from measure import SHARED, VIDEOS, command, read_rows, table, truth_of, verb
+from measure import SHARED, VIDEOS, command, read_rows, require_footage, table, truth_of, verb
 from PIL import Image
 from problems import Array, Problem, accuracy, solve, unit
 from stereo import make_pair
@@ -141,5 +141,6 @@ def main(folder: Path) -> None:
 
 
 if __name__ == "__main__":
+    require_footage()
     with tempfile.TemporaryDirectory() as scratch:
         main(Path(scratch))

@@ -1,7 +1,7 @@
 #!/usr/bin/python3
 """Times the product beside decoding alone and the peers, in one run, and scores them.
 
-usage: run.py [PART...]    parts: videos, shifted, sizes, lfw, plot (default: all)
+usage: run.py [PART...]    parts: videos, sizes, lfw, plot (default: all)
 """
 
 import shutil
@@ -9,11 +9,13 @@ import sys
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from statistics import mean, median
 
 from measure import (
     CLIPS,
+    FOOTAGE,
     ROOT,
     SHARED,
     VIDEOS,
@@ -21,18 +23,20 @@ from measure import (
     command,
     decode,
     ffmpeg,
+    in_turns,
     launch,
     read_rows,
+    require_footage,
     score,
     table,
     timed,
     truth_of,
-    write_rows,
 )
 
 Rows = Iterator[list[object]]
 LABEL_STEP = 5
-SITCOM = next(video for video in VIDEOS if video.stem == "sitcom_episode_1")
+SITCOM = FOOTAGE / "sitcom_episode_1.mp4"
+PEERS = ("script", "dlib")
 SETTINGS = {
     "default": (),
     "samples=1": ("--samples", 1),
@@ -74,8 +78,12 @@ def videos(folder: Path) -> None:
     scores: list[list[object]] = []
     accuracies = []
     for video in VIDEOS:
-        alone, script = decode(video), peer("script", video, theirs)
-        by_command, ours = command(video, cast), launch(video, cast)
+        alone, script, by_command, ours = in_turns(
+            partial(decode, video),
+            partial(peer, "script", video, theirs),
+            partial(command, video, cast),
+            partial(launch, video, cast),
+        )
         result, their_result = (score(f, truth_of(video)) for f in (cast / "faces.csv", theirs))
         speeds.append(
             [
@@ -125,40 +133,6 @@ def videos(folder: Path) -> None:
     )
 
 
-def shifted(folder: Path) -> None:
-    """Drops the first two frames, so that the labels fall on other frames of each run."""
-
-    def accuracy(video: Path) -> float:
-        cut, cast = folder / "cut.mkv", folder / "cast"
-        ffmpeg(
-            "-i",
-            video,
-            "-an",
-            "-vf",
-            "trim=start_frame=2",
-            "-vsync",
-            0,
-            "-qp",
-            0,
-            "-preset",
-            "ultrafast",
-            cut,
-        )
-        command(cut, cast)
-        rows = [
-            {**row, "frame": str(int(row["frame"]) + 2)} for row in read_rows(cast / "faces.csv")
-        ]
-        truth = [row for row in read_rows(truth_of(video)) if row["frame"] != "0"]
-        files = write_rows(folder / "faces.csv", rows), write_rows(folder / "truth.csv", truth)
-        return float(score(*files)["accuracy"])
-
-    results = [accuracy(video) for video in VIDEOS]
-    table(
-        ["Labels shifted", *(video.stem for video in VIDEOS), "mean"],
-        [["Accuracy", *results, mean(results)]],
-    )
-
-
 def size_rows(folder: Path) -> Rows:
     cast, fast = folder / "cast", ("-an", "-preset", "veryfast")
     drama, blank = ("-i", VIDEOS[0]), ("-stream_loop", 11, "-i", CLIPS / "no_faces_hlg.mov")
@@ -179,7 +153,7 @@ def size_rows(folder: Path) -> Rows:
     ]:
         video = folder / "made.mp4"
         ffmpeg(*source, *options, *fast, video)
-        alone, ours = decode(video), launch(video, cast)
+        alone, ours = in_turns(partial(decode, video), partial(launch, video, cast))
         yield [
             name,
             f"{ours.seconds:.2f}",
@@ -228,14 +202,19 @@ def lfw(folder: Path) -> None:
 
 def plot(folder: Path) -> None:
     """Writes docs/accuracy-speed.png."""
-    cast, theirs, points = folder / "cast", folder / "peer.csv", {}
-    alone = decode(SITCOM).seconds
-    for name, options in SETTINGS.items():
-        seconds = command(SITCOM, cast, *options).seconds
-        points[name] = seconds, score(cast / "faces.csv", truth_of(SITCOM))["accuracy"]
-    for name in "script", "dlib":
-        seconds = peer(name, SITCOM, theirs).seconds
-        points[f"peer {name}"] = seconds, score(theirs, truth_of(SITCOM))["accuracy"]
+    alone = in_turns(partial(decode, SITCOM))[0].seconds
+    runs = {
+        name: partial(command, SITCOM, folder / name, *options)
+        for name, options in SETTINGS.items()
+    }
+    runs |= {f"peer {name}": partial(peer, name, SITCOM, folder / f"{name}.csv") for name in PEERS}
+    faces = [folder / name / "faces.csv" for name in SETTINGS] + [
+        folder / f"{name}.csv" for name in PEERS
+    ]
+    points = {
+        name: (cost.seconds, score(path, truth_of(SITCOM))["accuracy"])
+        for name, cost, path in zip(runs, in_turns(*runs.values()), faces, strict=True)
+    }
     table(
         [SITCOM.stem, "s", "Over the default's time", "Accuracy"],
         (
@@ -258,13 +237,12 @@ def plot(folder: Path) -> None:
     figure.savefig(ROOT / "docs" / "accuracy-speed.png", dpi=100)
 
 
-PARTS: dict[str, Callable[[Path], None]] = {
-    f.__name__: f for f in (videos, shifted, sizes, lfw, plot)
-}
+PARTS: dict[str, Callable[[Path], None]] = {f.__name__: f for f in (videos, sizes, lfw, plot)}
 
 if __name__ == "__main__":
     if not set(sys.argv[1:]) <= set(PARTS) or not shutil.which("ffmpeg"):
         sys.exit(f"{__doc__}It needs ffmpeg, and a build that scripts/test has made.")
+    require_footage()
     for part in sys.argv[1:] or PARTS:
         with tempfile.TemporaryDirectory() as scratch:
             PARTS[part](Path(scratch))

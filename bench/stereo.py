@@ -13,7 +13,18 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from measure import CLIPS, VIDEOS, command, read_rows, score, table, timed, truth_of, write_rows
+from measure import (
+    CLIPS,
+    VIDEOS,
+    command,
+    read_rows,
+    require_footage,
+    score,
+    table,
+    timed,
+    truth_of,
+    write_rows,
+)
 from numpy.typing import NDArray
 from PIL import Image
 
@@ -206,6 +217,7 @@ def real_pairs(folder: Path) -> Iterator[list[object]]:
 
 
 if __name__ == "__main__":
+    require_footage()
     with tempfile.TemporaryDirectory() as scratch:
         place = Path(sys.argv[1] if sys.argv[1:] else scratch)
         table(["Real pair", "People", "Disparity, px", "Time over mono"], real_pairs(place))

@@ -4,13 +4,11 @@
 usage: list_faces.py VIDEO
 """
 
-import ctypes
 import json
 import sys
 
 import gi
 
-ctypes.CDLL("libgcc_s.so.1", ctypes.RTLD_GLOBAL)  # before GStreamer: see docs/library.md
 gi.require_versions({"Gst": "1.0", "GstFacecluster": "1.0"})
 from gi.repository import Gst, GstFacecluster  # noqa: E402
 

@@ -65,6 +65,13 @@ gst_face_upstream_is_live (GstPad *sinkpad)
 }
 
 void
+gst_face_refuse_crop_meta (GstQuery *query)
+{
+  for (guint crop; gst_query_find_allocation_meta (query, GST_VIDEO_CROP_META_API_TYPE, &crop);)
+    gst_query_remove_nth_allocation_meta (query, crop);
+}
+
+void
 gst_face_reserve_buffers (GstQuery *query, guint count)
 {
   GstVideoInfo info;

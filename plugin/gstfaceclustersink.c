@@ -13,6 +13,7 @@
 #include "base/bounds.h"
 #include "cast/enums.h"
 #include "clocks.h"
+#include "extent.h"
 #include "ingest/recorder.h"
 #include "messages.h"
 #include "properties.h"
@@ -24,8 +25,6 @@
 
 #define LIVE_SNAPSHOT_SECONDS 60
 #define MAX_SECONDS 1e8
-/* A container's length may be its sound's, or a guess. */
-#define LENGTH_TOLERANCE(length) (FC_SECOND / 2 + (length) / 50)
 
 G_DECLARE_FINAL_TYPE (
     GstFaceClusterSink, gst_face_cluster_sink, GST, FACE_CLUSTER_SINK, GstBaseSink)
@@ -33,11 +32,11 @@ G_DECLARE_FINAL_TYPE (
 /* What has been seen of the current run. */
 typedef struct {
   gboolean has_begun, has_failed, has_told_of_loss;
-  gboolean is_live, was_seeked;
+  gboolean is_live;
   gboolean is_after_flush; /* which drops frames, and is no fault of the pipeline's */
   gint64 last_frame;
   guint64 n_tracks; /* that upstream has handed on, with any that were lost */
-  FcTime first_time, end_time;
+  GstFaceExtent extent;
   FcClockMark mark;
 } Run;
 
@@ -128,7 +127,6 @@ begin_run (GstFaceClusterSink *self, const FcRecord *first, GError **error)
     .context = self,
   };
 
-  self->run.first_time = first->time;
   self->run.n_tracks = first->n_ended - first->ended->len;
   return self->run.has_begun = fc_recorder_begin (self->recorder, &params, error);
 }
@@ -183,7 +181,7 @@ record_frame (GstFaceClusterSink *self, GstBuffer *buffer, const FcRecord *recor
   run->n_tracks = record->n_ended;
   run->is_after_flush = FALSE;
   run->last_frame = record->frame;
-  run->end_time = MAX (run->end_time, record->time + record->duration);
+  gst_face_extent_add_frame (&run->extent, record);
 
   g_autoptr (GPtrArray) tracks = scaled_tracks (buffer, record);
   gboolean has_mark =
@@ -215,18 +213,15 @@ check_whole (GstFaceClusterSink *self)
   if (run->is_live || run->last_frame == 0 ||
       !gst_pad_peer_query_duration (GST_BASE_SINK_PAD (self), GST_FORMAT_TIME, &length) ||
       length <= 0)
-    return !run->was_seeked;
+    return !run->extent.was_broken;
   const GstSegment *segment = &GST_BASE_SINK (self)->segment;
-  GstClockTime stop = segment->format == GST_FORMAT_TIME
-      ? gst_segment_to_stream_time (segment, GST_FORMAT_TIME, segment->stop)
-      : GST_CLOCK_TIME_NONE;
-  if (run->end_time < (FcTime) MIN (stop, (GstClockTime) length) - LENGTH_TOLERANCE (length))
+  if (gst_face_extent_broke_off (&run->extent, segment, length))
     GST_ELEMENT_WARNING (self, STREAM, DECODE,
-        ("The video ends at %.1f s of %.1f s: it is truncated, or was stopped. The cast is of the "
-         "part that played",
-            fc_seconds (run->end_time), fc_seconds (length)),
+        ("The video ends at %.1f s of %.1f s: it is truncated, was stopped, or has sound that goes "
+         "on. The cast is of the part that played",
+            fc_seconds (run->extent.end_time), fc_seconds (length)),
         (NULL));
-  return !run->was_seeked && run->end_time - run->first_time >= length - LENGTH_TOLERANCE (length);
+  return gst_face_extent_is_whole (&run->extent, segment, length);
 }
 
 static gboolean
@@ -266,8 +261,9 @@ event (GstBaseSink *sink, GstEvent *event)
 {
   GstFaceClusterSink *self = GST_FACE_CLUSTER_SINK (sink);
 
+  gst_face_extent_add_event (&self->run.extent, event, &sink->segment);
   if (GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_STOP && self->run.has_begun)
-    self->run.was_seeked = self->run.is_after_flush = TRUE;
+    self->run.is_after_flush = TRUE;
   /* First, so that the result exists when the application sees EOS. */
   if (GST_EVENT_TYPE (event) == GST_EVENT_EOS && !finish_at_eos (self)) {
     gst_event_unref (event);

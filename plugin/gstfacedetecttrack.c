@@ -58,7 +58,7 @@ struct _GstFaceDetectTrack {
   GstFacePacer pacer;
   guint64 frames_since_query, n_hasty_queries; /* allocation queries */
   GQueue held;                                 /* HeldFrame, as in the tracker */
-  gboolean is_live, has_pushed, has_told_of_packing;
+  gboolean is_live, has_told_of_packing;
 };
 
 typedef struct {
@@ -93,8 +93,7 @@ push_frame (GstFaceDetectTrack *self, HeldFrame *held, FcRecord *record)
   gst_face_private_set_boxes (buffer, record, record->width, record->height);
   if (!self->use_regions)
     gst_face_export_regions (buffer);
-  self->has_pushed = TRUE;
-  GstFlowReturn flow = gst_pad_push (self->srcpad, buffer);
+  GstFlowReturn flow = gst_face_relay_push (self->relay, buffer);
   while (held->events.length > 0)
     gst_pad_push_event (self->srcpad, g_queue_pop_head (&held->events));
   return flow;
@@ -284,20 +283,18 @@ static gboolean
 handle_query (GstElement *element, GstQuery *query)
 {
   GstFaceDetectTrack *self = GST_FACE_DETECT_TRACK (element);
-  guint crop;
 
   if (GST_QUERY_TYPE (query) == GST_QUERY_DRAIN)
     drain (self, FALSE);
   gboolean result = gst_pad_peer_query (self->srcpad, query);
   if (GST_QUERY_TYPE (query) != GST_QUERY_ALLOCATION || !self->info.finfo)
     return result;
-  if (gst_query_find_allocation_meta (query, GST_VIDEO_CROP_META_API_TYPE, &crop))
-    gst_query_remove_nth_allocation_meta (query, crop);
-  /* A fixed pool must not run dry, so with no stated rate the fastest is allowed for. */
+  gst_face_refuse_crop_meta (query);
   /* libav's decoders renegotiate at every frame of some files, and fill each new pool to its
    * minimum. A decoder with a fixed pool, which needs the reserve, does no such thing. */
   self->n_hasty_queries = self->frames_since_query == 1 ? self->n_hasty_queries + 1 : 0;
   self->frames_since_query = 0;
+  /* A fixed pool must not run dry, so with no stated rate the fastest is allowed for. */
   if (self->n_hasty_queries < MAX_HASTY_QUERIES)
     gst_face_reserve_buffers (
         query, fc_tracker_delay_frames (self->info.fps_n > 0 ? self->frame_duration : 1) + 2);
@@ -309,20 +306,17 @@ handle_starved (GstElement *element)
 {
   GstFaceDetectTrack *self = GST_FACE_DETECT_TRACK (element);
   const HeldFrame *first = g_queue_peek_head (&self->held);
+  g_autoptr (GError) error = NULL;
 
   if (!first)
     return GST_FLOW_OK;
   /* A live source has stopped: its last tracks must not wait for it to come back. */
   if (self->is_live)
     return drain (self, FALSE);
-  /* Behind a tee, another branch's queue is full, and waits for our sink to preroll: at the start,
-   * at a pause, or after a flushing seek, which leaves this element PLAYING. */
-  GST_OBJECT_LOCK (self);
-  gboolean is_prerolling = !self->has_pushed || GST_STATE (self) != GST_STATE_PLAYING;
-  GST_OBJECT_UNLOCK (self);
-  if (is_prerolling && GST_BUFFER_PTS_IS_VALID (first->buffer))
-    gst_pad_push_event (self->srcpad, gst_event_new_gap (GST_BUFFER_PTS (first->buffer), 0));
-  return GST_FLOW_OK;
+  if (!gst_face_relay_is_jammed (self->relay, first->buffer))
+    return GST_FLOW_OK;
+  return fc_tracker_hold_fewer (self->tracker, &error) ? push_ready (self)
+                                                       : gst_face_post_error (self, error);
 }
 
 static void
@@ -337,7 +331,6 @@ handle_flushed (GstElement *element)
         gst_pad_store_sticky_event (self->srcpad, event->data);
   g_queue_clear_full (&self->held, held_frame_free);
   gst_face_timeline_init (&self->timeline);
-  self->has_pushed = FALSE;
 }
 
 static gboolean

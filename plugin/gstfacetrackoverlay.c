@@ -39,7 +39,7 @@ struct _GstFaceTrackOverlay {
   GstVideoInfo info;
   GstFaceTimeline timeline;
   FcOrientation orientation; /* of the frames that leave */
-  gboolean has_begun, has_pushed, has_lost_caps, attaches;
+  gboolean has_begun, has_lost_caps, attaches;
 };
 
 G_DEFINE_TYPE (GstFaceTrackOverlay, gst_face_track_overlay, GST_TYPE_ELEMENT)
@@ -85,8 +85,7 @@ paint_and_push (GstFaceTrackOverlay *self, GstBuffer *buffer)
     else if (!gst_face_burn_decals (painted, &self->info, decals))
       return refuse (self, "The frames' memory cannot be painted on");
   }
-  self->has_pushed = TRUE;
-  return gst_pad_push (self->srcpad, g_steal_pointer (&painted));
+  return gst_face_relay_push (self->relay, g_steal_pointer (&painted));
 }
 
 static void
@@ -240,26 +239,21 @@ handle_query (GstElement *element, GstQuery *query)
   gboolean result = gst_pad_peer_query (self->srcpad, query);
   if (GST_QUERY_TYPE (query) != GST_QUERY_ALLOCATION)
     return result;
-  for (guint crop; gst_query_find_allocation_meta (query, GST_VIDEO_CROP_META_API_TYPE, &crop);)
-    gst_query_remove_nth_allocation_meta (query, crop);
+  gst_face_refuse_crop_meta (query);
   gst_face_reserve_buffers (
       query, fc_overlay_delay_frames (&self->params, self->frame_duration) + QUEUE_FRAMES);
   return TRUE;
 }
 
-/* Frames never leave without their look-ahead while more may come. But behind a tee, none come
- * until our sink has prerolled. */
+/* Frames never leave without their look-ahead while more may come, not even to end a jam. */
 static GstFlowReturn
 handle_starved (GstElement *element)
 {
   GstFaceTrackOverlay *self = GST_FACE_TRACK_OVERLAY (element);
   GstBuffer *first = g_queue_peek_head (&self->held);
 
-  GST_OBJECT_LOCK (self);
-  gboolean is_playing = self->has_pushed && GST_STATE (self) == GST_STATE_PLAYING;
-  GST_OBJECT_UNLOCK (self);
-  if (first && !is_playing && GST_BUFFER_PTS_IS_VALID (first))
-    gst_pad_push_event (self->srcpad, gst_event_new_gap (GST_BUFFER_PTS (first), 0));
+  if (first)
+    gst_face_relay_is_jammed (self->relay, first);
   return GST_FLOW_OK;
 }
 
@@ -281,7 +275,6 @@ handle_flushed (GstElement *element)
   }
   fc_overlay_flush (self->overlay);
   gst_face_timeline_init (&self->timeline);
-  self->has_pushed = FALSE;
 }
 
 static gboolean

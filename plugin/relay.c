@@ -2,9 +2,15 @@
 
 #include "base/courtesy.h"
 
+#define MAX_STARVED_CALLS 2
+
 struct GstFaceRelay {
   GstPad *sinkpad, *srcpad;
   const GstFaceRelayHandlers *handlers;
+  /* The thread's. */
+  gboolean has_pushed, was_jammed;
+  guint n_starved; /* waits in a row that brought nothing, and let nothing go */
+
   GMutex lock; /* guards the rest */
   GCond changed;
   GQueue items; /* buffers, events, and at most one query, which its sender still owns */
@@ -12,7 +18,6 @@ struct GstFaceRelay {
   GstClockTime patience;
   GstFlowReturn flow;
   gboolean is_query_pending, is_query_running, query_result;
-  gboolean is_starved;
 };
 
 static GstFaceRelay *
@@ -52,14 +57,14 @@ take_item (GstFaceRelay *relay, gpointer *item)
   gint64 deadline = g_get_monotonic_time () + (gint64) GST_TIME_AS_USECONDS (relay->patience);
 
   while (relay->flow == GST_FLOW_OK && relay->items.length == 0) {
-    if (relay->is_starved)
+    if (relay->n_starved >= MAX_STARVED_CALLS)
       g_cond_wait (&relay->changed, &relay->lock);
     else if (!g_cond_wait_until (&relay->changed, &relay->lock, deadline))
       break;
   }
   *item = relay->flow == GST_FLOW_OK ? g_queue_pop_head (&relay->items) : NULL;
   fc_courtesy_note_backlog (relay->items.length, relay->capacity);
-  relay->is_starved = !*item;
+  relay->n_starved = *item ? 0 : relay->n_starved + 1;
   relay->is_query_running = GST_IS_QUERY (*item);
   g_cond_broadcast (&relay->changed);
   return relay->flow;
@@ -141,7 +146,8 @@ start (GstFaceRelay *relay, gboolean keep_sticky)
   g_mutex_lock (&relay->lock);
   drop_items (relay, keep_sticky);
   relay->flow = GST_FLOW_OK;
-  relay->is_starved = TRUE;
+  relay->n_starved = MAX_STARVED_CALLS;
+  relay->has_pushed = FALSE;
   g_mutex_unlock (&relay->lock);
   return gst_pad_start_task (relay->srcpad, loop, relay, NULL);
 }
@@ -198,8 +204,10 @@ src_activate_mode (GstPad *pad, GstObject *parent, GstPadMode mode, gboolean act
 
   if (mode != GST_PAD_MODE_PUSH)
     return FALSE;
-  if (active)
+  if (active) {
+    relay->was_jammed = FALSE;
     return start (relay, FALSE);
+  }
   set_flow (relay, GST_FLOW_FLUSHING);
   gboolean result = gst_pad_stop_task (pad);
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&relay->lock);
@@ -245,6 +253,48 @@ gst_face_relay_configure (GstFaceRelay *relay, guint capacity, GstClockTime pati
   relay->capacity = capacity;
   relay->patience = patience;
   g_cond_broadcast (&relay->changed);
+}
+
+GstFlowReturn
+gst_face_relay_push (GstFaceRelay *relay, GstBuffer *buffer)
+{
+  relay->has_pushed = TRUE;
+  relay->n_starved = 0;
+  return gst_pad_push (relay->srcpad, buffer);
+}
+
+/* Whether the pipeline that @element is in still waits for a sink to preroll. */
+static gboolean
+is_pipeline_prerolling (GstElement *element)
+{
+  g_autoptr (GstObject) top = gst_object_ref (element);
+
+  for (GstObject *parent; (parent = gst_object_get_parent (top)); top = parent)
+    gst_object_unref (top);
+  return gst_element_get_state (GST_ELEMENT (top), NULL, NULL, 0) == GST_STATE_CHANGE_ASYNC;
+}
+
+gboolean
+gst_face_relay_is_jammed (GstFaceRelay *relay, GstBuffer *first)
+{
+  GstElement *element = GST_PAD_PARENT (relay->srcpad);
+
+  if (relay->was_jammed || !is_pipeline_prerolling (element))
+    return relay->was_jammed;
+
+  /* A gap is enough for a sink: at the start, at a pause, or after a flushing seek. */
+  if (relay->n_starved == 1 && GST_BUFFER_PTS_IS_VALID (first)) {
+    gst_pad_push_event (relay->srcpad, gst_event_new_gap (GST_BUFFER_PTS (first), 0));
+    return FALSE;
+  }
+  if (!relay->has_pushed) {
+    relay->was_jammed = TRUE;
+    GST_ELEMENT_WARNING (element, STREAM, FAILED,
+        ("No more frames come while this element holds some back. If another branch of a tee joins "
+         "this one again, give that branch's queue max-size-bytes=0 max-size-time=0"),
+        (NULL));
+  }
+  return relay->was_jammed;
 }
 
 guint

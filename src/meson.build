@@ -55,6 +55,7 @@ core_sources = files(
   'report/vtt.c',
   'store/catalogue.c',
   'store/database.c',
+  'store/embeddings.c',
   'store/erase.c',
   'store/folder.c',
   'store/join.c',
@@ -90,11 +91,12 @@ core_sources = files(
   'vision/pixel-features.c',
   'vision/resample.c',
   'vision/yunet.c',
-  openvino.found() ? 'vision/network.c' : 'vision/network-none.c',
 )
+core_sources += openvino.found() ? files('vision/network.c', 'vision/openvino.c') : files('vision/network-none.c')
 
 core_dependencies = [
   glib, opencv, openvino,
+  dependency('dl'),
   cc.find_library('csv'),
   dependency('json-glib-1.0'),
   dependency('lapacke'),

@@ -4,7 +4,10 @@ if get_option('b_sanitize') == 'thread'
   test_options += {'sources': files('tsan.c'), 'export_dynamic': true}
 endif
 # scripts/sanitize runs these under ThreadSanitizer.
-threaded = ['faceclustersink', 'facedetect-track-flow', 'stereofacematch', 'methods', 'solvers']
+threaded = [
+  'faceclustersink', 'facedetect-track-flow', 'facetrackoverlay', 'stereofacematch', 'methods',
+  'solvers',
+]
 test_run = {'protocol': 'tap', 'timeout': 600}
 
 element_test_dependencies = [elements, dependency('gstreamer-app-1.0'), dependency('gstreamer-check-1.0')]
@@ -16,6 +19,7 @@ foreach name : [
   'facedetect-track',
   'facedetect-track-flow',
   'facedetect-track-frames',
+  'facetrackoverlay',
   'stereofacematch',
   'tracker',
 ]
@@ -24,7 +28,7 @@ foreach name : [
     suite: name in threaded ? ['elements', 'threads'] : 'elements', kwargs: test_run)
 endforeach
 
-foreach name : ['kernels', 'limits', 'linker', 'methods', 'partitions', 'rules', 'solvers']
+foreach name : ['founding', 'kernels', 'limits', 'linker', 'methods', 'partitions', 'rules', 'solvers']
   test(name, executable('test-' + name, 'unit' / name + '.c', dependencies: core,
     kwargs: test_options), suite: name in threaded ? ['unit', 'threads'] : 'unit', kwargs: test_run)
 endforeach

@@ -165,6 +165,22 @@ def test_a_truncated_video_gives_the_part_that_plays_and_says_so(demo, tmp_path,
     assert not cast["sources"][0]["complete"]
 
 
+@pytest.mark.parametrize("suffix", [".mp4", ".mkv"])
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        pytest.param([], ["-f", "lavfi", "-i", "sine=d=15"], id="longer sound"),
+        pytest.param(["-itsoffset", 2], ["-f", "lavfi", "-i", "sine=d=12"], id="late picture"),
+        pytest.param([], ["-output_ts_offset", 3], id="late start"),
+    ],
+)
+def test_a_container_longer_than_its_video_is_complete(demo, tmp_path, suffix, before, after):
+    video = (tmp_path / "whole").with_suffix(suffix)
+    run("ffmpeg", *before, "-i", demo.video, *after, "-c:v", "copy", video)
+    assert facecluster(video, "-o", tmp_path / "c", "--quiet", *MODEL_FREE).stderr == ""
+    assert read_cast(tmp_path / "c")["sources"][0]["complete"]
+
+
 def test_ctrl_c_finishes_with_what_was_seen(demo, tmp_path):
     run("ffmpeg", "-stream_loop", 300, "-i", demo.video, "-c", "copy", tmp_path / "long.mkv")
     words = [COMMAND, tmp_path / "long.mkv", "-o", tmp_path / "c", *MODEL_FREE]

@@ -59,6 +59,14 @@ def test_python_example_runs_after_another_cpp_module(programs, installed, demo)
     assert result.stdout.splitlines()[-1] == "2 people"
 
 
+@needs_models
+def test_a_program_with_another_openvino_is_never_called_into(programs, installed, demo, tmp_path):
+    (tmp_path / "other.c").write_text("void get_openvino_version (void) { __builtin_trap (); }")
+    run("cc", "-shared", "-fPIC", "other.c", "-o", "other.so", cwd=tmp_path)
+    result = run(programs["c"], demo.video, env=installed | {"LD_PRELOAD": tmp_path / "other.so"})
+    assert result.stdout.splitlines()[-1] == "2 people"
+
+
 @pytest.mark.parametrize("language", ["c", "python"])
 def test_example_fails_with_a_message_on_a_missing_file(language, programs, installed):
     result = run(programs[language], "missing.mp4", env=installed, check=False)

@@ -13,6 +13,7 @@ typedef struct {
   const FcInput *right;
   char *track_settings;
   gboolean is_quiet;
+  guint n_at_once;
   FcProgress *progress;
   GError **failures; /* by input */
   gint n_read;       /* atomic */
@@ -76,7 +77,7 @@ read_input (gpointer data, gpointer unused)
   if (fc_command_is_interrupted () || g_atomic_int_get (&batch->is_hopeless))
     return;
   FcReading reading = { batch->inputs->pdata[job->index], batch->right, NULL, make_tail (batch),
-    on_progress, on_message, job };
+    on_progress, on_message, job, batch->n_at_once };
   if (fc_reading_run (&reading, failure))
     g_atomic_int_inc (&batch->n_read);
   else if ((*failure)->domain == GST_RESOURCE_ERROR &&
@@ -119,8 +120,9 @@ read_all (Batch *batch, guint n_jobs)
   /* A stream may never end, so none waits for its turn. */
   for (guint i = 0; i < count; i++)
     n_streams += !((FcInput *) batch->inputs->pdata[i])->path;
-  GThreadPool *pool = g_thread_pool_new (read_input, NULL,
-      (gint) (n_jobs ? n_jobs : MIN (fc_core_count () + n_streams, MAX_JOBS)), FALSE, NULL);
+  batch->n_at_once =
+      CLAMP (count, 1, n_jobs ? n_jobs : MIN (fc_core_count () + n_streams, MAX_JOBS));
+  GThreadPool *pool = g_thread_pool_new (read_input, NULL, (gint) batch->n_at_once, FALSE, NULL);
   batch->progress = fc_progress_new (count, batch->is_quiet);
   for (guint i = 0; i < count; i++)
     g_thread_pool_push (pool, g_memdup2 (&(Job){ batch, i }, sizeof (Job)), NULL);

@@ -4,6 +4,7 @@ command_sources = files(
   'command.c',
   'confusion.c',
   'evaluate.c',
+  'feed.c',
   'find.c',
   'inputs.c',
   'labels.c',

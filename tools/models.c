@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "config.h"
-#include "report/json.h"
+#include "summary.h"
 #include "vision/models.h"
 #include "vision/yunet.h"
 
@@ -211,10 +211,7 @@ fc_verb_models (char ***arguments)
                     : fetch_all (mirror, folder, files, &error)))
     return fc_command_fail (error);
 
-  if (fc_command_wants_json) {
-    g_autoptr (GString) text = g_string_new (NULL);
-    fc_json_append (text, g_steal_pointer (&result), TRUE);
-    g_print ("%s\n", g_strchomp (text->str));
-  }
+  if (fc_command_wants_json)
+    fc_print_json (g_steal_pointer (&result));
   return FC_EXIT_DONE;
 }

@@ -2,46 +2,23 @@
 
 #include "base/error.h"
 #include "choices.h"
+#include "feed.h"
 #include "track/packing.h"
-
-#include <gst/video/video.h>
 
 #define POLL_INTERVAL (100 * GST_MSECOND)
 
-typedef struct Run Run;
-
-/* One decoder. Its callbacks come on streaming threads. */
 typedef struct {
-  Run *run;
-  const FcInput *input;
-  GstElement *decoder;
-  GstPad *entry;   /* atomic: where its video enters our elements, once it has any */
-  gint has_video;  /* atomic */
-  gint has_frames; /* atomic */
-} Feed;
-
-struct Run {
   const FcReading *reading;
   GstElement *pipeline;
   GstElement *matcher; /* NULL for mono */
-  Feed feeds[FC_N_VIEWS];
+  FcFeed feeds[FC_N_VIEWS];
   gboolean is_ending;
-};
-
-static GstElement *
-add_element (Run *run, const char *factory)
-{
-  GstElement *element = gst_element_factory_make (factory, NULL);
-  if (!element)
-    g_error ("GStreamer lacks the element %s; install its base and good plugins", factory);
-  gst_bin_add (GST_BIN (run->pipeline), element);
-  return element;
-}
+} Run;
 
 static void
 add_matcher (Run *run)
 {
-  run->matcher = add_element (run, "stereofacematch");
+  run->matcher = fc_pipeline_add (run->pipeline, "stereofacematch");
   fc_choices_apply (run->matcher);
   gst_element_link (run->matcher, run->reading->tail);
 }
@@ -49,7 +26,7 @@ add_matcher (Run *run)
 static GstElement *
 add_detector (Run *run, FcView view, gboolean is_packed)
 {
-  GstElement *detector = add_element (run, "facedetect-track");
+  GstElement *detector = fc_pipeline_add (run->pipeline, "facedetect-track");
 
   fc_choices_apply (detector);
   if (run->reading->detector)
@@ -77,12 +54,14 @@ is_packed (const GstCaps *caps)
 
 /* The elements that find the faces in @feed's video; returns the first. */
 static GstElement *
-add_detection (Run *run, const Feed *feed, const GstCaps *caps)
+add_detection (FcFeed *feed, const GstCaps *caps)
 {
+  Run *run = feed->context;
+
   if (run->reading->right || !is_packed (caps))
     return add_detector (run, feed - run->feeds, FALSE);
 
-  GstElement *tee = add_element (run, "tee");
+  GstElement *tee = fc_pipeline_add (run->pipeline, "tee");
   add_matcher (run);
   gst_element_sync_state_with_parent (run->matcher);
   for (int view = 0; view < FC_N_VIEWS; view++)
@@ -91,89 +70,23 @@ add_detection (Run *run, const Feed *feed, const GstCaps *caps)
   return tee;
 }
 
-static GstPadProbeReturn
-on_first_frame (GstPad *pad, GstPadProbeInfo *info, gpointer data)
-{
-  Feed *feed = data;
-  const char *orientation = fc_input_orientation (feed->input);
-
-  g_atomic_int_set (&feed->has_frames, TRUE);
-  if (orientation)
-    gst_pad_send_event (
-        pad, gst_event_new_tag (gst_tag_list_new (GST_TAG_IMAGE_ORIENTATION, orientation, NULL)));
-  return GST_PAD_PROBE_REMOVE;
-}
-
-static void
-on_pad (GstElement *decoder, GstPad *pad, Feed *feed)
-{
-  g_autoptr (GstCaps) caps = gst_pad_has_current_caps (pad) ? gst_pad_get_current_caps (pad)
-                                                            : gst_pad_query_caps (pad, NULL);
-
-  if (gst_caps_get_size (caps) == 0 ||
-      !gst_structure_has_name (gst_caps_get_structure (caps, 0), "video/x-raw"))
-    return;
-  if (g_atomic_int_compare_and_exchange (&feed->has_video, FALSE, TRUE)) {
-    /* It passes on untouched all but the few formats that the detector cannot read. */
-    GstElement *convert = add_element (feed->run, "videoconvert");
-    gst_element_link (convert, add_detection (feed->run, feed, caps));
-    gst_element_sync_state_with_parent (convert);
-    GstPad *entry = gst_element_get_static_pad (convert, "sink");
-    gst_pad_add_probe (entry, GST_PAD_PROBE_TYPE_BUFFER, on_first_frame, feed, NULL);
-    g_atomic_pointer_set (&feed->entry, entry);
-  }
-  /* A second video track finds the pad taken. A broadcast's next programme finds it free. */
-  GstPad *entry = g_atomic_pointer_get (&feed->entry);
-  if (entry)
-    gst_pad_link (pad, entry);
-}
-
-static void
-on_no_more_pads (GstElement *decoder, Feed *feed)
-{
-  if (!g_atomic_int_get (&feed->has_video))
-    GST_ELEMENT_ERROR (
-        decoder, STREAM, WRONG_TYPE, ("It has no video that can be decoded"), (NULL));
-}
-
-/* Sound and subtitles are not even decoded. */
-static gboolean
-should_decode (GstElement *decoder, GstPad *pad, GstCaps *caps, gpointer data)
-{
-  const char *kind =
-      gst_caps_get_size (caps) > 0 ? gst_structure_get_name (gst_caps_get_structure (caps, 0)) : "";
-  return !g_str_has_prefix (kind, "audio/") && !g_str_has_prefix (kind, "text/") &&
-      !g_str_has_prefix (kind, "sub");
-}
-
 static void
 add_feed (Run *run, FcView view, const FcInput *input)
 {
-  Feed *feed = &run->feeds[view];
+  guint n_views = run->reading->right ? FC_N_VIEWS : 1;
 
-  *feed = (Feed){ .run = run, .input = input, .decoder = add_element (run, "uridecodebin") };
-  g_object_set (feed->decoder, "uri", input->uri, NULL);
-  g_signal_connect (feed->decoder, "pad-added", G_CALLBACK (on_pad), feed);
-  g_signal_connect (feed->decoder, "no-more-pads", G_CALLBACK (on_no_more_pads), feed);
-  g_signal_connect (feed->decoder, "autoplug-continue", G_CALLBACK (should_decode), NULL);
+  run->feeds[view] = (FcFeed){ .input = input,
+    .n_sharing = n_views * MAX (run->reading->n_at_once, 1),
+    .take_video = add_detection,
+    .context = run };
+  fc_feed_attach (&run->feeds[view], run->pipeline);
 }
 
-/* Ends @feed where it is, so that the frames and tracks on their way are not lost. */
-static gboolean
-end_feed (Feed *feed)
-{
-  if (!g_atomic_int_get (&feed->has_frames))
-    return FALSE;
-  gst_pad_send_event (feed->entry, gst_event_new_eos ());
-  return TRUE;
-}
-
-static Feed *
+static FcFeed *
 feed_of (Run *run, GstMessage *message)
 {
   for (int view = 0; view < FC_N_VIEWS; view++)
-    if (run->feeds[view].decoder &&
-        gst_object_has_as_ancestor (message->src, GST_OBJECT (run->feeds[view].decoder)))
+    if (fc_feed_posted (&run->feeds[view], message))
       return &run->feeds[view];
   return NULL;
 }
@@ -183,7 +96,7 @@ static gboolean
 on_error (Run *run, GstMessage *message, GError **error)
 {
   g_autoptr (GError) cause = NULL;
-  Feed *feed = feed_of (run, message);
+  FcFeed *feed = feed_of (run, message);
 
   gst_message_parse_error (message, &cause, NULL);
   if (feed && g_atomic_int_get (&feed->has_frames)) {
@@ -191,7 +104,7 @@ on_error (Run *run, GstMessage *message, GError **error)
       fc_command_warn ("%s breaks off, so the cast is of the part that played: %s",
           feed->input->label, cause->message);
     run->is_ending = TRUE;
-    return end_feed (feed);
+    return fc_feed_end (feed);
   }
   if (!feed && cause->domain == GST_RESOURCE_ERROR &&
       !g_error_matches (cause, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_SETTINGS)) {
@@ -269,8 +182,8 @@ watch (Run *run, GError **error)
       report_progress (run);
     if (goes_on && fc_command_is_interrupted () && !has_heard) {
       has_heard = run->is_ending = TRUE;
-      goes_on = (!run->reading->right || end_feed (&run->feeds[FC_VIEW_RIGHT])) &&
-          end_feed (&run->feeds[FC_VIEW_LEFT]);
+      goes_on = (!run->reading->right || fc_feed_end (&run->feeds[FC_VIEW_RIGHT])) &&
+          fc_feed_end (&run->feeds[FC_VIEW_LEFT]);
     }
   }
 }
@@ -296,7 +209,7 @@ fc_reading_run (const FcReading *reading, GError **error)
   watch (&run, &failure);
   gst_element_set_state (pipeline, GST_STATE_NULL);
   for (int view = 0; view < FC_N_VIEWS; view++)
-    gst_clear_object (&run.feeds[view].entry);
+    fc_feed_clear (&run.feeds[view]);
   if (failure)
     g_propagate_error (error, failure);
   return !failure;

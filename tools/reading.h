@@ -14,6 +14,7 @@ typedef struct {
   void (*progress) (gint64 position, gint64 duration, gpointer context);
   void (*message) (const GstStructure *message, gpointer context);
   gpointer context;
+  guint n_at_once; /* readings that share the cores, this one too; 0 is 1 */
 } FcReading;
 
 /* Returns at the end, or after an interrupt. Prints the warnings. A video that breaks off is no

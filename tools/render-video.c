@@ -1,6 +1,7 @@
 #include "render-video.h"
 
 #include "base/error.h"
+#include "feed.h"
 #include "progress.h"
 #include "render-reel.h"
 
@@ -39,9 +40,9 @@ static const FcRenderFormat formats[] = {
 /* The callbacks come on streaming threads. */
 typedef struct {
   const FcRendering *rendering;
-  GstElement *pipeline, *decoder, *muxer;
-  GstPad *entry;                        /* where the video enters our elements */
-  gint has_video, frames, sound_tracks; /* atomic */
+  GstElement *pipeline, *muxer;
+  FcFeed feed;
+  gint frames, sound_tracks; /* atomic */
 } Run;
 
 const FcRenderFormat *
@@ -102,14 +103,15 @@ add_branch (Run *run, const char *description, const char *muxer_pad, GError **e
 }
 
 static void
-add_sound (Run *run, GstPad *pad)
+add_sound (FcFeed *feed, GstPad *pad)
 {
+  Run *run = feed->context;
   g_autoptr (GError) error = NULL;
   GstElement *branch = add_branch (run, run->rendering->format->sound, "audio_%u", &error);
 
   if (!branch) {
     gst_element_post_message (
-        run->decoder, gst_message_new_error (GST_OBJECT (run->decoder), error, NULL));
+        feed->decoder, gst_message_new_error (GST_OBJECT (feed->decoder), error, NULL));
     return;
   }
   g_autoptr (GstPad) entry = gst_element_get_static_pad (branch, "sink");
@@ -118,50 +120,11 @@ add_sound (Run *run, GstPad *pad)
   g_atomic_int_inc (&run->sound_tracks);
 }
 
-static gboolean
-wants_sound (const Run *run)
+static GstElement *
+take_video (FcFeed *feed, const GstCaps *caps)
 {
-  return run->rendering->format->sound && !run->rendering->is_mute;
-}
-
-static void
-on_pad (GstElement *decoder, GstPad *pad, Run *run)
-{
-  g_autoptr (GstCaps) caps = gst_pad_has_current_caps (pad) ? gst_pad_get_current_caps (pad)
-                                                            : gst_pad_query_caps (pad, NULL);
-  const char *kind =
-      gst_caps_get_size (caps) > 0 ? gst_structure_get_name (gst_caps_get_structure (caps, 0)) : "";
-
-  /* A second video track finds the pad taken, and is left out. */
-  if (g_str_equal (kind, "video/x-raw") && gst_pad_link (pad, run->entry) == GST_PAD_LINK_OK)
-    g_atomic_int_set (&run->has_video, TRUE);
-  else if (g_str_equal (kind, "audio/x-raw") && wants_sound (run))
-    add_sound (run, pad);
-}
-
-static void
-on_unknown_type (GstElement *decoder, GstPad *pad, GstCaps *caps, Run *run)
-{
-  g_autofree char *kind = gst_caps_to_string (caps);
-  if (g_str_has_prefix (kind, "audio/") && wants_sound (run))
-    GST_ELEMENT_ERROR (decoder, STREAM, CODEC_NOT_FOUND,
-        ("Its sound cannot be decoded; --no-sound leaves it out"), (NULL));
-}
-
-static void
-on_no_more_pads (GstElement *decoder, Run *run)
-{
-  if (!g_atomic_int_get (&run->has_video))
-    GST_ELEMENT_ERROR (
-        decoder, STREAM, WRONG_TYPE, ("It has no video that can be decoded"), (NULL));
-}
-
-static GstPadProbeReturn
-send_orientation (GstPad *pad, GstPadProbeInfo *info, gpointer orientation)
-{
-  gst_pad_send_event (
-      pad, gst_event_new_tag (gst_tag_list_new (GST_TAG_IMAGE_ORIENTATION, orientation, NULL)));
-  return GST_PAD_PROBE_REMOVE;
+  const FcRendering *rendering = ((Run *) feed->context)->rendering;
+  return rendering->detector ? rendering->detector : rendering->overlay;
 }
 
 static GstPadProbeReturn
@@ -169,7 +132,7 @@ count_frame (GstPad *pad, GstPadProbeInfo *info, gpointer data)
 {
   Run *run = data;
   if (g_atomic_int_add (&run->frames, 1) == 1 && run->rendering->format->is_still)
-    GST_ELEMENT_ERROR (run->decoder, STREAM, WRONG_TYPE,
+    GST_ELEMENT_ERROR (run->feed.decoder, STREAM, WRONG_TYPE,
         ("It is a video, so the output must be one too; or use --sheet"), (NULL));
   return GST_PAD_PROBE_OK;
 }
@@ -178,12 +141,9 @@ static gboolean
 build (Run *run, GError **error)
 {
   const FcRendering *rendering = run->rendering;
-  const char *orientation = fc_input_orientation (rendering->input);
-  GstElement *convert, *sink, *branch;
+  GstElement *sink, *branch;
 
-  if (!(run->decoder = add_part (run, "uridecodebin", error)) ||
-      !(convert = add_part (run, "videoconvert", error)) ||
-      !(run->muxer = add_part (run, rendering->format->muxer, error)) ||
+  if (!(run->muxer = add_part (run, rendering->format->muxer, error)) ||
       !(sink = add_part (run, "filesink async=false", error)) ||
       !(branch = add_branch (run, rendering->format->video,
             rendering->format->is_still ? "sink" : "video_%u", error)))
@@ -192,20 +152,16 @@ build (Run *run, GError **error)
   gst_element_link (run->muxer, sink);
   gst_bin_add_many (GST_BIN (run->pipeline), rendering->overlay, rendering->detector, NULL);
   if (rendering->detector)
-    gst_element_link (convert, rendering->detector);
-  gst_element_link_many (
-      rendering->detector ? rendering->detector : convert, rendering->overlay, branch, NULL);
+    gst_element_link (rendering->detector, rendering->overlay);
+  gst_element_link (rendering->overlay, branch);
 
   g_autoptr (GstPad) last = output_of (branch, "last");
   gst_pad_add_probe (last, GST_PAD_PROBE_TYPE_BUFFER, count_frame, run, NULL);
-  run->entry = gst_element_get_static_pad (convert, "sink");
-  if (orientation)
-    gst_pad_add_probe (
-        run->entry, GST_PAD_PROBE_TYPE_BUFFER, send_orientation, (gpointer) orientation, NULL);
-  g_object_set (run->decoder, "uri", rendering->input->uri, NULL);
-  g_signal_connect (run->decoder, "pad-added", G_CALLBACK (on_pad), run);
-  g_signal_connect (run->decoder, "unknown-type", G_CALLBACK (on_unknown_type), run);
-  g_signal_connect (run->decoder, "no-more-pads", G_CALLBACK (on_no_more_pads), run);
+  run->feed = (FcFeed){ .input = rendering->input,
+    .take_video = take_video,
+    .take_sound = rendering->format->sound && !rendering->is_mute ? add_sound : NULL,
+    .context = run };
+  fc_feed_attach (&run->feed, run->pipeline);
   return TRUE;
 }
 
@@ -223,7 +179,7 @@ on_message (const Run *run, GstMessage *message, GError **error)
     return fc_fail (error, FC_ERROR_INPUT, "Cannot render %s: %s", label, cause->message);
   }
   gst_message_parse_warning (message, &cause, NULL);
-  if (!gst_object_has_as_ancestor (message->src, GST_OBJECT (run->decoder)))
+  if (!fc_feed_posted (&run->feed, message))
     fc_command_warn ("%s: %s", label, cause->message);
   return TRUE;
 }
@@ -243,8 +199,8 @@ play (const Run *run, GError **error)
       goes_on = fc_fail (error, FC_ERROR_INPUT, "Interrupted; nothing was written");
     else if (message)
       goes_on = on_message (run, message, error);
-    else if (gst_pad_peer_query_position (run->entry, GST_FORMAT_TIME, &position) &&
-        gst_pad_peer_query_duration (run->entry, GST_FORMAT_TIME, &duration))
+    else if (gst_element_query_position (run->feed.decoder, GST_FORMAT_TIME, &position) &&
+        gst_element_query_duration (run->feed.decoder, GST_FORMAT_TIME, &duration))
       fc_progress_update (progress, 0, position, duration);
   }
   gst_element_set_state (run->pipeline, GST_STATE_NULL);
@@ -261,7 +217,7 @@ fc_render_video (const FcRendering *rendering, FcRendered *rendered, GError **er
   if (!build (&run, error))
     return FALSE;
   play (&run, &failure);
-  gst_object_unref (run.entry);
+  fc_feed_clear (&run.feed);
   *rendered = (FcRendered){ run.frames, run.sound_tracks };
   if (failure)
     g_propagate_error (error, failure);

@@ -18,6 +18,14 @@ fc_anchor_of (const FcCatalogue *catalogue, guint track)
     entry->middle, track };
 }
 
+void
+fc_anchor_move (FcAnchor *anchor, const FcCatalogue *catalogue, guint track)
+{
+  g_free (anchor->source);
+  *anchor = fc_anchor_of (catalogue, track);
+  anchor->source = g_strdup (anchor->source);
+}
+
 /* Below 1 if the track's nearest face is within both tolerances. */
 static float
 mismatch (FcStore *store, gint64 row, const FcAnchor *anchor)

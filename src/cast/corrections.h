@@ -42,6 +42,9 @@ gboolean fc_corrections_import (FcStore *store, const char *path, GError **error
 /* Points at the middle of the catalogue's @track. It borrows the source's name. */
 FcAnchor fc_anchor_of (const FcCatalogue *catalogue, guint track);
 
+/* Points @anchor there, when it is a stored correction's and so owns its name. */
+void fc_anchor_move (FcAnchor *anchor, const FcCatalogue *catalogue, guint track);
+
 /* Finds the track of each anchor. */
 void fc_corrections_resolve (GArray *corrections, FcStore *store, const FcCatalogue *catalogue);
 

@@ -78,14 +78,6 @@ best_remaining (const FcCast *cast, const FcPerson *person)
   return best;
 }
 
-static void
-repoint (const FcCast *cast, FcAnchor *anchor, guint track)
-{
-  g_free (anchor->source);
-  *anchor = fc_anchor_of (cast->catalogue, track);
-  anchor->source = g_strdup (anchor->source);
-}
-
 void
 fc_edit_move (FcCast *cast, guint track, guint target)
 {
@@ -105,9 +97,9 @@ fc_edit_move (FcCast *cast, guint track, guint target)
       continue;
     }
     if (stays != FC_NOBODY && is_on_track (cast, &old->face, number))
-      repoint (cast, &old->face, stays);
+      fc_anchor_move (&old->face, cast->catalogue, stays);
     if (stays != FC_NOBODY && is_on_track (cast, &old->other, number))
-      repoint (cast, &old->other, stays);
+      fc_anchor_move (&old->other, cast->catalogue, stays);
   }
   add (cast, FC_RULE_MOVE, track, target, NULL);
 }

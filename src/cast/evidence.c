@@ -5,44 +5,25 @@
 #include "base/order.h"
 #include "cast/blur.h"
 #include "cluster/nodes.h"
+#include "store/embeddings.h"
 #include "store/tracks.h"
 #include "vision/pixel-features.h"
 
 /* Below this share of pixels with any saturation, footage is black and white. */
 #define MIN_COLOURED_SHARE 0.02
 
-static void
-read_embeddings (FcStore *store, const FcCatalogue *catalogue, const char *model, FcMatrix *vectors,
-    gboolean *found)
-{
-  gsize row_bytes = vectors->columns * sizeof (float);
-  sqlite3_stmt *rows =
-      fc_db_query (store->db, "SELECT track, vector FROM embeddings WHERE model = ?", "s", model);
-
-  for (guint index; fc_db_next (store->db, rows);) {
-    if (!fc_catalogue_find_row (catalogue, sqlite3_column_int64 (rows, 0), &index) ||
-        (gsize) sqlite3_column_bytes (rows, 1) != row_bytes)
-      continue;
-    float *vector =
-        memcpy (fc_matrix_row (vectors, index), sqlite3_column_blob (rows, 1), row_bytes);
-    /* One that is not of length 1 is damaged, and is made again. */
-    found[index] = fabsf (fc_dot (vector, vector, vectors->columns) - 1) < 0.01F;
-  }
-}
-
 FcMatrix *
 fc_evidence_load_vectors (
     FcStore *store, const FcCatalogue *catalogue, FcDescriber *describer, GError **error)
 {
-  guint n_tracks = catalogue->tracks->len;
+  guint n_tracks = catalogue->tracks->len, dimensions = fc_describer_dimensions (describer);
   const char *model = fc_describer_model (describer);
-  g_autoptr (FcMatrix) vectors = fc_matrix_new (n_tracks, fc_describer_dimensions (describer));
-  g_autofree gboolean *found = g_new0 (gboolean, n_tracks + 1);
+  g_autoptr (FcMatrix) vectors = model
+      ? fc_store_read_embeddings (store, catalogue, model, dimensions)
+      : fc_matrix_new (n_tracks, dimensions);
 
-  if (model)
-    read_embeddings (store, catalogue, model, vectors, found);
   for (guint i = 0; i < n_tracks; i++) {
-    if (found[i])
+    if (fc_dot (fc_matrix_row (vectors, i), fc_matrix_row (vectors, i), dimensions) > 0)
       continue;
     gint64 row = fc_catalogue_track (catalogue, i)->row;
     g_autoptr (FcTrack) track = fc_store_read_samples (store, row);

@@ -3,6 +3,7 @@
 #include "base/order.h"
 #include "cast/evidence.h"
 #include "cluster/founding.h"
+#include "store/embeddings.h"
 #include "store/tracks.h"
 
 /* Links reach back over the pieces that were on screen together, which is far fewer. */

@@ -50,13 +50,10 @@ update_corrections (FcStore *store, gint64 wall_clock, GError **error)
     guint heir =
         correction->action == FC_RULE_NAME ? find_heir (cast, correction, wall_clock) : FC_NOBODY;
     has_changed = TRUE;
-    if (heir == FC_NOBODY) {
+    if (heir == FC_NOBODY)
       g_array_remove_index (cast->corrections, i);
-    } else {
-      g_free (correction->face.source);
-      correction->face = fc_anchor_of (cast->catalogue, heir);
-      correction->face.source = g_strdup (correction->face.source);
-    }
+    else
+      fc_anchor_move (&correction->face, cast->catalogue, heir);
   }
   return !has_changed || fc_corrections_save (cast->corrections, store->location, error);
 }

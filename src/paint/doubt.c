@@ -1,6 +1,7 @@
 #include "paint/doubt.h"
 
 #include "cluster/nodes.h"
+#include "store/embeddings.h"
 
 /* Cosines between embeddings. Clustering joins faces from about 0.36; these ask less to suspect
  * a match, and more to trust one. */
@@ -17,26 +18,12 @@
 static FcMatrix *
 read_vectors (FcStore *store, const FcCatalogue *catalogue)
 {
-  sqlite3_stmt *rows = fc_db_query (store->db,
-      "SELECT track, vector FROM embeddings WHERE model ="
-      " (SELECT model FROM embeddings GROUP BY model ORDER BY count (*) DESC LIMIT 1)",
-      "");
-  FcMatrix *vectors = NULL;
+  FcMatrix *vectors = fc_store_read_usual_embeddings (store, catalogue);
 
-  for (guint index; fc_db_next (store->db, rows);) {
-    guint dimensions = sqlite3_column_bytes (rows, 1) / sizeof (float);
-    if (dimensions == 0 ||
-        !fc_catalogue_find_row (catalogue, sqlite3_column_int64 (rows, 0), &index))
-      continue;
-    const FcEntry *entry = fc_catalogue_track (catalogue, index);
-    vectors = vectors ? vectors : fc_matrix_new (catalogue->tracks->len, dimensions);
-    if (dimensions != vectors->columns)
-      continue;
-    float *vector = memcpy (
-        fc_matrix_row (vectors, index), sqlite3_column_blob (rows, 1), dimensions * sizeof (float));
-    float weight = fc_track_weight (entry->quality, fc_entry_seconds (entry));
-    for (guint d = 0; d < dimensions; d++)
-      vector[d] *= weight;
+  for (guint i = 0; vectors && i < vectors->rows; i++) {
+    const FcEntry *entry = fc_catalogue_track (catalogue, i);
+    fc_scale (fc_matrix_row (vectors, i),
+        fc_track_weight (entry->quality, fc_entry_seconds (entry)), vectors->columns);
   }
   return vectors;
 }

@@ -97,15 +97,6 @@ fc_store_add_link (FcStore *store, gint64 row, gint64 other_row, FcLinkKind kind
 }
 
 void
-fc_store_set_embedding (FcStore *store, gint64 row, const FcEmbedding *embedding)
-{
-  g_autoptr (GBytes) blob =
-      g_bytes_new_static (embedding->vector, embedding->dimensions * sizeof (float));
-  fc_db_run (
-      store->db, "REPLACE INTO embeddings VALUES (?, ?, ?)", "isb", row, embedding->model, blob);
-}
-
-void
 fc_store_set_person (FcStore *store, gint64 row, guint person)
 {
   fc_db_run (store->db, "UPDATE tracks SET person = ? WHERE id = ?", "ui", person, row);
@@ -165,7 +156,9 @@ fc_store_read_samples (FcStore *store, gint64 row)
     if (sample.aligned)
       g_array_append_val (track->samples, sample);
   }
-  if (track->samples->len == 0)
+  /* A live run's retention may have erased the track since a reader listed it. */
+  if (track->samples->len == 0 &&
+      fc_db_run (store->db, "SELECT 1 FROM tracks WHERE id = ?", "i", row))
     fc_db_damaged (store->db, "a track has no samples");
   return track;
 }

@@ -5,12 +5,6 @@
 #include "store/store.h"
 #include "track/track.h"
 
-typedef struct {
-  const char *model; /* fc_embedder_id() */
-  const float *vector;
-  guint dimensions;
-} FcEmbedding;
-
 /* The writers belong inside a write transaction. @seen_at: wall-clock microseconds, for
  * retention. @person: 0 for none. Returns the row. */
 gint64 fc_store_add_track (
@@ -20,12 +14,11 @@ void fc_store_add_samples (FcStore *store, gint64 row, const FcTrack *track);
 void fc_store_add_pictures (FcStore *store, gint64 row, const FcTrack *track);
 void fc_store_add_link (
     FcStore *store, gint64 row, gint64 other_row, FcLinkKind kind, float seconds);
-void fc_store_set_embedding (FcStore *store, gint64 row, const FcEmbedding *embedding);
 void fc_store_set_person (FcStore *store, gint64 row, guint person);
 
 /* FcFace, by frame. Empty on failure. */
 GArray *fc_store_read_faces (FcStore *store, gint64 row);
-/* A track with only its samples filled in. */
+/* A track with only its samples filled in; none if it has been erased. */
 FcTrack *fc_store_read_samples (FcStore *store, gint64 row);
 GBytes *fc_store_read_portrait (FcStore *store, gint64 row);
 

@@ -25,9 +25,8 @@ static float
 shift_along (float left, float left_extent, float right, float right_extent)
 {
   const float margin = 1e-3F;
-  gboolean is_cut_low =
-      MIN (left, right)<margin, is_cut_high = MAX (left + left_extent, right + right_extent)> 1 -
-      margin;
+  gboolean is_cut_low = MIN (left, right) < margin;
+  gboolean is_cut_high = MAX (left + left_extent, right + right_extent) > 1 - margin;
   float side = is_cut_low == is_cut_high ? 0.5F : is_cut_low ? 1 : 0;
   return left - right + side * (left_extent - right_extent);
 }

@@ -192,8 +192,7 @@ fail_as_unrelated (GError **error)
 {
   return fc_fail (error, FC_ERROR_INPUT,
       "The left and right views do not show the same scene: they are unrelated videos, far out of "
-      "step, "
-      "or not packed as stereo-layout says");
+      "step, or not packed as stereo-layout says");
 }
 
 FcRecord *

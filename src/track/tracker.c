@@ -7,6 +7,7 @@
 
 #define LOOK_INTERVAL (238 * FC_MILLISECOND)
 #define MAX_STEP_FRAMES 14
+#define MIN_DELAY_FRAMES (FC_CUT_CONTEXT_FRAMES + 1)
 #define CROSSING_STEP_FRAMES 2
 /* The box of a face of exactly min-face-size may come out a little smaller. */
 #define SIZE_TOLERANCE 0.8F
@@ -23,6 +24,7 @@ struct FcTracker {
   gint64 last_look;
   gint64 ready_end;  /* the frames before it can be popped */
   gint64 last_frame; /* of the stream, once that is known; else -1 */
+  gint64 max_delay_frames;
   guint haste;
   FcLayout found_layout;
   gint64 next_guess; /* the frame at which to ask about the packing again */
@@ -49,6 +51,7 @@ fc_tracker_new (const FcTrackerParams *params, FcDetector *detector)
 
   tracker->params = *params;
   tracker->last_frame = -1;
+  tracker->max_delay_frames = FC_REEL_CAPACITY;
   tracker->haste = 1;
   tracker->found_layout = FC_LAYOUT_MONO;
   tracker->scout.detector = detector;
@@ -173,7 +176,9 @@ study (FcTracker *tracker, gint64 frame, GError **error)
 
   if (is_new && !end_shot (tracker, frame - 1, error))
     return FALSE;
-  tracker->follower.step_frames = step_frames (held->frame.duration);
+  tracker->follower.step_frames =
+      CLAMP ((tracker->max_delay_frames - FC_CUT_CONTEXT_FRAMES) / FC_LOOKS_PER_SCAN, 1,
+          step_frames (held->frame.duration));
   if (is_new) {
     tracker->follower.shot_start = frame;
     return look (
@@ -189,6 +194,18 @@ study_up_to (FcTracker *tracker, gint64 end, GError **error)
     if (!study (tracker, tracker->next_to_study++, error))
       return FALSE;
   return TRUE;
+}
+
+/* A frame goes only once a later one has been looked at: until then, trails may reach it. */
+static void
+make_old_frames_ready (FcTracker *tracker)
+{
+  const FcFrame *newest = &fc_reel_at (&tracker->reel, tracker->reel.end - 1)->frame;
+  gint64 old_enough = tracker->reel.end -
+      MIN (fc_tracker_delay_frames (newest->duration), tracker->max_delay_frames);
+
+  tracker->ready_end =
+      MAX (tracker->ready_end, newest->marked ? old_enough : MIN (old_enough, tracker->last_look));
 }
 
 gboolean
@@ -208,10 +225,21 @@ fc_tracker_push (FcTracker *tracker, const FcFrame *frame, GError **error)
 
   if (!study_up_to (tracker, reel->end - FC_CUT_CONTEXT_FRAMES, error))
     return FALSE;
-  /* A frame goes only once a later one has been looked at: until then, trails may reach it. */
-  gint64 old_enough = reel->end - fc_tracker_delay_frames (frame->duration);
-  tracker->ready_end =
-      MAX (tracker->ready_end, frame->marked ? old_enough : MIN (old_enough, tracker->last_look));
+  make_old_frames_ready (tracker);
+  return TRUE;
+}
+
+gboolean
+fc_tracker_hold_fewer (FcTracker *tracker, GError **error)
+{
+  gint64 delay = tracker->reel.end - tracker->reel.first - 1, latest = tracker->next_to_study - 1;
+
+  if (delay < MIN_DELAY_FRAMES)
+    return TRUE;
+  tracker->max_delay_frames = MIN (tracker->max_delay_frames, delay);
+  if (latest > tracker->last_look && !look (tracker, latest, FC_OCCASION_WITHIN_SHOT, error))
+    return FALSE;
+  make_old_frames_ready (tracker);
   return TRUE;
 }
 

@@ -1,8 +1,8 @@
 /* Frames in, the same frames out with their records, about half a second later.
  *
  * The delay is what lets a face have a box from its very first frame while the detector looks at
- * only one frame in several. The result depends on the frames alone, never on timing. One thread
- * at a time may use a tracker. */
+ * only one frame in several. The result depends on the frames and the calls alone, never on timing.
+ * One thread at a time may use a tracker. */
 #pragma once
 
 #include "track/packing.h"
@@ -39,6 +39,10 @@ gboolean fc_tracker_pop (FcTracker *tracker, FcRecord **record);
 
 /* Drops the held frames. Open tracks end at the last frame popped, and go out with the next. */
 void fc_tracker_flush (FcTracker *tracker);
+
+/* From now on holds fewer frames than it does now, if it can, and looks more often to make up for
+ * it. For when no more can come until some have left. */
+gboolean fc_tracker_hold_fewer (FcTracker *tracker, GError **error);
 
 /* To catch up with a live source: looks at 1 / @haste as many frames. 1 is normal. */
 void fc_tracker_set_haste (FcTracker *tracker, guint haste);

@@ -2,9 +2,9 @@
 
 #include "base/courtesy.h"
 #include "base/error.h"
+#include "vision/openvino.h"
 
 #include <glib/gstdio.h>
-#include <openvino/c/openvino.h>
 
 #define MAX_IDLE_NETWORKS 64
 
@@ -15,19 +15,19 @@ struct FcNetwork {
   ov_infer_request_t *request;
 };
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (ov_model_t, ov_model_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (ov_tensor_t, ov_tensor_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (ov_output_const_port_t, ov_output_const_port_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ov_model_t, fc_ov.model_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ov_tensor_t, fc_ov.tensor_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ov_output_const_port_t, fc_ov.output_const_port_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (
-    ov_preprocess_prepostprocessor_t, ov_preprocess_prepostprocessor_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (ov_preprocess_input_info_t, ov_preprocess_input_info_free)
+    ov_preprocess_prepostprocessor_t, fc_ov.preprocess_prepostprocessor_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ov_preprocess_input_info_t, fc_ov.preprocess_input_info_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (
-    ov_preprocess_input_tensor_info_t, ov_preprocess_input_tensor_info_free)
+    ov_preprocess_input_tensor_info_t, fc_ov.preprocess_input_tensor_info_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (
-    ov_preprocess_input_model_info_t, ov_preprocess_input_model_info_free)
+    ov_preprocess_input_model_info_t, fc_ov.preprocess_input_model_info_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (
-    ov_preprocess_preprocess_steps_t, ov_preprocess_preprocess_steps_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (ov_layout_t, ov_layout_free)
+    ov_preprocess_preprocess_steps_t, fc_ov.preprocess_preprocess_steps_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ov_layout_t, fc_ov.layout_free)
 
 static GMutex lock; /* guards the two below, which last as long as the process */
 static ov_core_t *core;
@@ -39,10 +39,11 @@ check (ov_status_e status, const char *path, GError **error)
 {
   if (status == OK)
     return TRUE;
-  const char *message = ov_get_last_err_msg ();
-  g_autofree char *trail = g_strstrip (g_strdup (message ? message : ov_get_error_info (status)));
+  const char *message = fc_ov.get_last_err_msg ();
+  g_autofree char *trail =
+      g_strstrip (g_strdup (message ? message : fc_ov.get_error_info (status)));
   const char *cause = strrchr (trail, '\n');
-  ov_free (message);
+  fc_ov.free (message);
   return fc_fail (
       error, FC_ERROR_MODEL, "Cannot use the model %s: %s", path, cause ? cause + 1 : trail);
 }
@@ -59,12 +60,12 @@ check_device (const char *device, GError **error)
   ov_available_devices_t available = { 0 };
   g_autoptr (GString) names = g_string_new (NULL);
   gboolean found = FALSE;
-  if (ov_core_get_available_devices (core, &available) == OK) {
+  if (fc_ov.core_get_available_devices (core, &available) == OK) {
     for (gsize i = 0; i < available.size; i++) {
       found |= g_str_has_prefix (available.devices[i], device);
       g_string_append_printf (names, " %s", available.devices[i]);
     }
-    ov_available_devices_free (&available);
+    fc_ov.available_devices_free (&available);
   }
   return found ||
       fc_fail (
@@ -78,22 +79,22 @@ check_input_shape (const ov_model_t *model, const FcNetworkParams *params, GErro
   ov_partial_shape_t shape;
   const gint64 wanted[] = { 1, 3, params->height_px, params->width_px };
 
-  if (!check (ov_model_const_input (model, &port), params->path, error) ||
-      !check (ov_port_get_partial_shape (port, &shape), params->path, error))
+  if (!check (fc_ov.model_const_input (model, &port), params->path, error) ||
+      !check (fc_ov.port_get_partial_shape (port, &shape), params->path, error))
     return FALSE;
   gboolean fits = shape.rank.min == 4 && shape.rank.max == 4;
   for (int i = 1; fits && i < (params->resizable ? 2 : 4); i++)
-    fits = ov_dimension_is_dynamic (shape.dims[i]) || shape.dims[i].min == wanted[i];
+    fits = fc_ov.dimension_is_dynamic (shape.dims[i]) || shape.dims[i].min == wanted[i];
   if (!fits) {
-    const char *found = ov_partial_shape_to_string (shape);
+    const char *found = fc_ov.partial_shape_to_string (shape);
     g_autofree char *side =
         params->resizable ? g_strdup ("?") : g_strdup_printf ("%d", params->width_px);
     g_set_error (error, FC_ERROR, FC_ERROR_MODEL,
         "The input of the model %s has the shape %s, not {1,3,%s,%s}", params->path, found, side,
         side);
-    ov_free (found);
+    fc_ov.free (found);
   }
-  ov_partial_shape_free (&shape);
+  fc_ov.partial_shape_free (&shape);
   return fits;
 }
 
@@ -112,21 +113,22 @@ adapt_input (const ov_model_t *model, const FcNetworkParams *params, ov_model_t 
   gint64 height = params->height_px ? params->height_px : -1;
   ov_dimension_t dims[] = { { 1, 1 }, { 3, 3 }, { height, height }, { width, width } };
 
-  gboolean failed = ov_model_reshape_single_input (model, (ov_partial_shape_t){ { 4, 4 }, dims }) ||
-      ov_layout_create ("NHWC", &interleaved) || ov_layout_create ("NCHW", &planar) ||
-      ov_preprocess_prepostprocessor_create (model, &builder) ||
-      ov_preprocess_prepostprocessor_get_input_info (builder, &input) ||
-      ov_preprocess_input_info_get_tensor_info (input, &ours) ||
-      ov_preprocess_input_tensor_info_set_element_type (ours, U8) ||
-      ov_preprocess_input_tensor_info_set_layout (ours, interleaved) ||
-      ov_preprocess_input_info_get_model_info (input, &theirs) ||
-      ov_preprocess_input_model_info_set_layout (theirs, planar) ||
-      ov_preprocess_input_info_get_preprocess_steps (input, &steps) ||
-      ov_preprocess_preprocess_steps_convert_element_type (steps, F32) ||
-      (params->wants_rgb && ov_preprocess_preprocess_steps_reverse_channels (steps)) ||
-      (params->mean != 0 && ov_preprocess_preprocess_steps_mean (steps, params->mean)) ||
-      (params->scale != 0 && ov_preprocess_preprocess_steps_scale (steps, params->scale));
-  return failed ? GENERAL_ERROR : ov_preprocess_prepostprocessor_build (builder, adapted);
+  gboolean failed =
+      fc_ov.model_reshape_single_input (model, (ov_partial_shape_t){ { 4, 4 }, dims }) ||
+      fc_ov.layout_create ("NHWC", &interleaved) || fc_ov.layout_create ("NCHW", &planar) ||
+      fc_ov.preprocess_prepostprocessor_create (model, &builder) ||
+      fc_ov.preprocess_prepostprocessor_get_input_info (builder, &input) ||
+      fc_ov.preprocess_input_info_get_tensor_info (input, &ours) ||
+      fc_ov.preprocess_input_tensor_info_set_element_type (ours, U8) ||
+      fc_ov.preprocess_input_tensor_info_set_layout (ours, interleaved) ||
+      fc_ov.preprocess_input_info_get_model_info (input, &theirs) ||
+      fc_ov.preprocess_input_model_info_set_layout (theirs, planar) ||
+      fc_ov.preprocess_input_info_get_preprocess_steps (input, &steps) ||
+      fc_ov.preprocess_preprocess_steps_convert_element_type (steps, F32) ||
+      (params->wants_rgb && fc_ov.preprocess_preprocess_steps_reverse_channels (steps)) ||
+      (params->mean != 0 && fc_ov.preprocess_preprocess_steps_mean (steps, params->mean)) ||
+      (params->scale != 0 && fc_ov.preprocess_preprocess_steps_scale (steps, params->scale));
+  return failed ? GENERAL_ERROR : fc_ov.preprocess_prepostprocessor_build (builder, adapted);
 }
 
 static ov_status_e
@@ -138,16 +140,15 @@ compile (const ov_model_t *model, const FcNetworkParams *params, ov_compiled_mod
   gboolean can_cache = g_mkdir_with_parents (cache, 0700) == 0 && g_access (cache, W_OK) == 0;
   gsize n_words = g_str_equal (params->device, "CPU") ? 6 : 2; /* other devices refuse the rest */
 
-  return ov_core_compile_model (core, model, params->device, n_words, compiled,
-      ov_property_key_cache_dir, can_cache ? cache : "", ov_property_key_inference_num_threads,
-      threads, ov_property_key_hint_enable_cpu_pinning, "NO");
+  return fc_ov.core_compile_model (core, model, params->device, n_words, compiled, "CACHE_DIR",
+      can_cache ? cache : "", "INFERENCE_NUM_THREADS", threads, "ENABLE_CPU_PINNING", "NO");
 }
 
 static void
 network_free (FcNetwork *network)
 {
-  g_clear_pointer (&network->request, ov_infer_request_free);
-  g_clear_pointer (&network->compiled, ov_compiled_model_free);
+  g_clear_pointer (&network->request, fc_ov.infer_request_free);
+  g_clear_pointer (&network->compiled, fc_ov.compiled_model_free);
   g_free (network->path);
   g_free (network->key);
   g_free (network);
@@ -161,11 +162,11 @@ load (FcNetwork *network, const FcNetworkParams *params, GError **error)
   const char *path = params->path;
 
   return check_device (params->device, error) &&
-      check (ov_core_read_model (core, path, NULL, &model), path, error) &&
+      check (fc_ov.core_read_model (core, path, NULL, &model), path, error) &&
       check_input_shape (model, params, error) &&
       check (adapt_input (model, params, &adapted), path, error) &&
       check (compile (adapted, params, &network->compiled), path, error) &&
-      check (ov_compiled_model_create_infer_request (network->compiled, &network->request), path,
+      check (fc_ov.compiled_model_create_infer_request (network->compiled, &network->request), path,
           error);
 }
 
@@ -190,7 +191,8 @@ fc_network_acquire (const FcNetworkParams *params, GError **error)
   FcNetwork *network = idle ? idle->data : NULL;
   if (idle)
     g_queue_delete_link (&idle_networks, idle);
-  gboolean has_core = core || check (ov_core_create (&core), params->path, error);
+  gboolean has_core =
+      core || (fc_openvino_load (error) && check (fc_ov.core_create (&core), params->path, error));
   g_mutex_unlock (&lock);
   if (network || !has_core)
     return network;
@@ -219,12 +221,12 @@ fc_network_run (FcNetwork *network, const FcPicture *input, GError **error)
   int64_t dims[] = { 1, input->height, input->width, 3 };
 
   fc_courtesy_give_way ();
-  ov_status_e status =
-      ov_tensor_create_from_host_ptr (U8, (ov_shape_t){ 4, dims }, (void *) input->pixels, &tensor);
+  ov_status_e status = fc_ov.tensor_create_from_host_ptr (
+      U8, (ov_shape_t){ 4, dims }, (void *) input->pixels, &tensor);
   if (status == OK)
-    status = ov_infer_request_set_input_tensor (network->request, tensor);
+    status = fc_ov.infer_request_set_input_tensor (network->request, tensor);
   if (status == OK)
-    status = ov_infer_request_infer (network->request);
+    status = fc_ov.infer_request_infer (network->request);
   fc_courtesy_give_way ();
   return check (status, network->path, error);
 }
@@ -237,12 +239,12 @@ fc_network_output (FcNetwork *network, const char *name, gsize count, GError **e
   size_t size = 0;
   void *data = NULL;
 
-  if (!check (name ? ov_infer_request_get_tensor (network->request, name, &tensor)
-                   : ov_infer_request_get_output_tensor (network->request, &tensor),
+  if (!check (name ? fc_ov.infer_request_get_tensor (network->request, name, &tensor)
+                   : fc_ov.infer_request_get_output_tensor (network->request, &tensor),
           network->path, error))
     return NULL;
-  if (ov_tensor_get_size (tensor, &size) || ov_tensor_get_element_type (tensor, &type) ||
-      ov_tensor_data (tensor, &data) || type != F32 || size != count) {
+  if (fc_ov.tensor_get_size (tensor, &size) || fc_ov.tensor_get_element_type (tensor, &type) ||
+      fc_ov.tensor_data (tensor, &data) || type != F32 || size != count) {
     g_set_error (error, FC_ERROR, FC_ERROR_MODEL,
         "The output of the model %s has the wrong shape or type: %zu values, where %zu floats are "
         "expected",

@@ -226,6 +226,22 @@ branches_of_a_tee_may_rejoin (void)
   g_assert_cmpuint (run->frames->len, ==, 40);
 }
 
+/* As a default queue does with large frames, the other branch holds fewer than the element would.
+ */
+static void
+a_rejoining_branch_with_a_small_queue_is_no_deadlock (void)
+{
+  g_autoptr (Run) run = run_well (run_new (FILM
+      "scene=cuts ! videoconvert ! tee name=t ! queue max-size-buffers=4 ! c. "
+      "t. ! queue ! facedetect-track ! identity name=out ! compositor name=c ! fakesink",
+      40));
+
+  run_assert_one_warning (run, "max-size-bytes=0");
+  g_assert_cmpuint (run->frames->len, ==, 40);
+  for (guint i = 0; i < 40; i++)
+    assert_scene (run_boxes (run, i), "cuts", i * SCENE_FRAME);
+}
+
 static GstClockTime
 latency_of (const Run *run)
 {
@@ -391,6 +407,7 @@ main (int argc, char **argv)
     TEST (it_stops_when_downstream_has_had_enough),
     TEST (it_prerolls_behind_a_tee),
     TEST (branches_of_a_tee_may_rejoin),
+    TEST (a_rejoining_branch_with_a_small_queue_is_no_deadlock),
     TEST (the_latency_covers_the_frames_held),
     TEST (behind_a_live_source_it_says_so_and_drops_nothing),
     TEST (a_slow_live_source_keeps_its_tracks),

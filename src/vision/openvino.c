@@ -1,0 +1,75 @@
+/* A library's symbols are sought in the application before its own dependencies. Two kinds of
+ * application would crash OpenVINO that way. For those it is bound deeply, which the others cannot
+ * have: it goes round sanitizers and replacements of malloc(). */
+#include "vision/openvino.h"
+
+#include "base/error.h"
+#include "config.h"
+
+#include <dlfcn.h>
+#include <glob.h>
+#include <link.h>
+
+FcOpenVino fc_ov;
+
+/* OpenVINO's symbols have no versions, so ours would call into the other release. */
+static gboolean
+has_another_openvino (void)
+{
+  return dlsym (RTLD_DEFAULT, "get_openvino_version") != NULL;
+}
+
+/* Stops with 1 at the C++ library, and with -1 at libunwind. */
+static int
+find_first_runtime (struct dl_phdr_info *library, size_t size, void *data)
+{
+  return strstr (library->dlpi_name, "/libstdc++") ? 1
+      : strstr (library->dlpi_name, "/libunwind")  ? -1
+                                                   : 0;
+}
+
+/* GStreamer may bring libunwind. A C++ library that came before it, as with SciPy in Python, throws
+ * through libgcc, and an exception that one starts the other cannot finish. */
+static gboolean
+has_two_unwinders (void)
+{
+  void *resume = dlsym (RTLD_DEFAULT, "_Unwind_Resume");
+  Dl_info owner;
+
+  return resume && dladdr (resume, &owner) && strstr (owner.dli_fname, "/libunwind") &&
+      dl_iterate_phdr (find_first_runtime, NULL) > 0;
+}
+
+/* OpenVINO would load its plugins in the usual way, unless they are there already. One that fails,
+ * such as the GPU's without OpenCL, is reported by OpenVINO if it is wanted. */
+static void
+load_plugins (int flags)
+{
+  Dl_info api;
+  glob_t found;
+
+  dladdr ((void *) fc_ov.core_create, &api);
+  g_autofree char *folder = g_path_get_dirname (api.dli_fname);
+  g_autofree char *pattern = g_build_filename (
+      folder, "{.,openvino-*}", "libopenvino_{*_plugin,ir_frontend,onnx_frontend}.so*", NULL);
+  glob (pattern, GLOB_BRACE, NULL, &found);
+  for (gsize i = 0; i < found.gl_pathc; i++)
+    dlopen (found.gl_pathv[i], flags);
+  globfree (&found);
+}
+
+gboolean
+fc_openvino_load (GError **error)
+{
+  int flags = RTLD_LAZY | (has_another_openvino () || has_two_unwinders () ? RTLD_DEEPBIND : 0);
+  void *library = dlopen (FC_OPENVINO_LIBRARY, flags);
+  gboolean is_whole = library != NULL;
+
+#define BIND(name) is_whole = is_whole && (fc_ov.name = dlsym (library, "ov_" #name));
+  FC_OPENVINO_FUNCTIONS (BIND)
+  if (!is_whole)
+    return fc_fail (error, FC_ERROR_MODEL, "Cannot load OpenVINO: %s", dlerror ());
+  if (flags & RTLD_DEEPBIND)
+    load_plugins (flags);
+  return TRUE;
+}
