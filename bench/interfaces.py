@@ -35,7 +35,8 @@ def measure(video: Path, folder: Path) -> dict[str, float]:
     command(video, cast)
     command(FOOTAGE / "scifi_bridge.mp4", other)
     portrait = shutil.copy(cast / "people" / "1.jpg", folder)
-    recluster = partial(timed, COMMAND, "recluster", cast, "--features")
+    shutil.copytree(cast, folder / "copy")  # other features change the ids
+    recluster = partial(timed, COMMAND, "recluster", folder / "copy", "--features")
     runs: dict[str, Callable[[], Cost]] = {
         "decoding alone": partial(decode, video),
         "launch line": partial(launch, video, fresh),
@@ -64,7 +65,7 @@ if __name__ == "__main__":
     require_footage()
     with tempfile.TemporaryDirectory() as scratch:
         videos = FOOTAGE / "film_trio.mp4", EPISODES[0]
-        short, long = (measure(video, Path(scratch)) for video in videos)
+        short, long = (measure(video, Path(tempfile.mkdtemp(dir=scratch))) for video in videos)
     table(
         ["Seconds", *(video.stem for video in videos)],
         ([name, f"{short[name]:.2f}", f"{long[name]:.2f}"] for name in short),

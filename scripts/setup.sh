@@ -64,8 +64,7 @@ install_wheels() {
     printf %s "$*" >"$folder/installed"
 }
 
-# Installing the wheel would also bring a telemetry package; we need its C library alone. Where its
-# batching plugin is there, each start throws an exception, which not every program survives.
+# Installing the wheel would also bring a telemetry package; we need its C library alone.
 unpack_openvino() {
   local scratch=$build/deps/download
   say "Fetching OpenVINO $openvino_version"
@@ -75,7 +74,6 @@ unpack_openvino() {
     "$python" -m zipfile --extract "$scratch"/*.whl "$scratch" &&
     mkdir "$scratch/kept" &&
     mv "$scratch"/openvino/{include,libs} "$scratch/kept" &&
-    rm "$scratch"/kept/libs/*_auto_batch_plugin.so &&
     find "$scratch"/*.dist-info -name LICENSE -exec cp {} "$scratch/kept/libs" \; &&
     mv "$scratch/kept" "$build/deps/openvino" &&
     rm -rf "$scratch"

@@ -62,7 +62,8 @@ def test_python_example_runs_after_another_cpp_module(programs, installed, demo)
 @needs_models
 def test_a_program_with_another_openvino_is_never_called_into(programs, installed, demo, tmp_path):
     (tmp_path / "other.c").write_text("void get_openvino_version (void) { __builtin_trap (); }")
-    run("cc", "-shared", "-fPIC", "other.c", "-o", "other.so", cwd=tmp_path)
+    libraries = "-Wl,--no-as-needed", "-lstdc++", "-lgcc_s"
+    run("cc", "-shared", "-fPIC", "other.c", "-o", "other.so", *libraries, cwd=tmp_path)
     result = run(programs["c"], demo.video, env=installed | {"LD_PRELOAD": tmp_path / "other.so"})
     assert result.stdout.splitlines()[-1] == "2 people"
 

@@ -12,11 +12,13 @@
 
 FcOpenVino fc_ov;
 
-/* OpenVINO's symbols have no versions, so ours would call into the other release. */
-static gboolean
-has_another_openvino (void)
+/* The file that the application's libraries get @symbol from, or "". */
+static const char *
+provider_of (const char *symbol)
 {
-  return dlsym (RTLD_DEFAULT, "get_openvino_version") != NULL;
+  void *address = dlsym (RTLD_DEFAULT, symbol);
+  Dl_info owner;
+  return address && dladdr (address, &owner) ? owner.dli_fname : "";
 }
 
 /* Stops with 1 at the C++ library, and with -1 at libunwind. */
@@ -28,16 +30,25 @@ find_first_runtime (struct dl_phdr_info *library, size_t size, void *data)
                                                    : 0;
 }
 
-/* GStreamer may bring libunwind. A C++ library that came before it, as with SciPy in Python, throws
- * through libgcc, and an exception that one starts the other cannot finish. */
 static gboolean
-has_two_unwinders (void)
+choose_flags (int *flags, GError **error)
 {
-  void *resume = dlsym (RTLD_DEFAULT, "_Unwind_Resume");
-  Dl_info owner;
+  /* OpenVINO's symbols have no versions, so ours would call into another release. */
+  const char *openvino = provider_of ("get_openvino_version");
+  gboolean has_another =
+      *openvino && !g_str_has_suffix (openvino, strrchr (FC_OPENVINO_LIBRARY, '.'));
+  /* GStreamer may bring libunwind. A C++ library that came before it, as with SciPy in Python,
+   * throws through libgcc, and an exception that one starts the other cannot finish. Bound deeply,
+   * OpenVINO always takes libgcc. */
+  gboolean has_libunwind = strstr (provider_of ("_Unwind_Resume"), "/libunwind") != NULL;
+  gboolean throws_by_libgcc = !has_libunwind || dl_iterate_phdr (find_first_runtime, NULL) > 0;
 
-  return resume && dladdr (resume, &owner) && strstr (owner.dli_fname, "/libunwind") &&
-      dl_iterate_phdr (find_first_runtime, NULL) > 0;
+  *flags = RTLD_LAZY | (has_another || (has_libunwind && throws_by_libgcc) ? RTLD_DEEPBIND : 0);
+  return !has_another || throws_by_libgcc ||
+      fc_fail (error, FC_ERROR_MODEL,
+          "This program has another OpenVINO, %s. For ours to work beside it, link the program "
+          "with libgcc_s before GStreamer",
+          openvino);
 }
 
 /* OpenVINO would load its plugins in the usual way, unless they are there already. One that fails,
@@ -61,7 +72,10 @@ load_plugins (int flags)
 gboolean
 fc_openvino_load (GError **error)
 {
-  int flags = RTLD_LAZY | (has_another_openvino () || has_two_unwinders () ? RTLD_DEEPBIND : 0);
+  int flags;
+  if (!choose_flags (&flags, error))
+    return FALSE;
+
   void *library = dlopen (FC_OPENVINO_LIBRARY, flags);
   gboolean is_whole = library != NULL;
 
