@@ -293,14 +293,6 @@ set_caps (GstBaseSink *sink, GstCaps *caps)
   return gst_video_info_from_caps (&GST_FACE_CLUSTER_SINK (sink)->info, caps);
 }
 
-/* With this, decoders hand out their own padded frames, and copy none. */
-static gboolean
-propose_allocation (GstBaseSink *sink, GstQuery *query)
-{
-  gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
-  return TRUE;
-}
-
 static void
 finalize (GObject *object)
 {
@@ -331,7 +323,8 @@ gst_face_cluster_sink_class_init (GstFaceClusterSinkClass *klass)
   sink_class->start = start;
   sink_class->stop = stop;
   sink_class->set_caps = set_caps;
-  sink_class->propose_allocation = propose_allocation;
+  /* It does not ask for GstVideoMeta. libav's decoders copy their frames either way, and with it
+   * they copy into new memory each time, which at 4K takes a third longer. */
   sink_class->event = event;
   sink_class->render = render;
   gst_element_class_add_static_pad_template (GST_ELEMENT_CLASS (klass), &sink);

@@ -22,7 +22,7 @@
 
 /* Frames that may wait: enough for the decoder to go on through the work at a cut, and for a live
  * source never to be held up before the pacer has acted. */
-#define QUEUE_BYTES (64 << 20)
+#define QUEUE_BYTES (32 << 20)
 #define MIN_QUEUE_FRAMES 8
 #define MAX_QUEUE_FRAMES 48
 #define LIVE_QUEUE_FRAMES 32

@@ -288,10 +288,8 @@ sink_query (GstPad *pad, GstObject *parent, GstQuery *query)
     return TRUE;
   if (GST_QUERY_TYPE (query) != GST_QUERY_ALLOCATION)
     return gst_pad_query_default (pad, parent, query);
-  if (pad == self->right_pad) {
-    gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
+  if (pad == self->right_pad)
     return TRUE;
-  }
   gst_pad_peer_query (self->srcpad, query);
   gst_face_reserve_buffers (query, 1);
   return TRUE;
