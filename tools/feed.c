@@ -2,9 +2,9 @@
 
 #include "base/parallel.h"
 
-/* A decoder's threads wait on each other, so it takes more than one to keep a core busy. libav
+/* A decoder's threads wait on each other, so it takes several to keep a core busy. libav
  * gains nothing from more than the second number. */
-#define THREADS_PER_CORE 2
+#define THREADS_PER_CORE 4
 #define MAX_DECODER_THREADS 16
 
 GstElement *

@@ -60,7 +60,14 @@ to_bgr (guint8 *out, const gint32 *first, const gint32 *second, const gint32 *th
   }
 }
 
-const FcKernels fc_kernels_plain = { blend_bytes, blend_words, gather, to_bgr };
+LOOP
+to_floats (float *restrict out, const guint8 *restrict bytes, gsize count)
+{
+  for (gsize i = 0; i < count; i++)
+    out[i] = bytes[i];
+}
+
+const FcKernels fc_kernels_plain = { blend_bytes, blend_words, gather, to_bgr, to_floats };
 
 #ifdef __x86_64__
 #include <immintrin.h>
@@ -144,8 +151,14 @@ to_bgr_avx2 (guint8 *out, const gint32 *first, const gint32 *second, const gint3
   to_bgr (out + i * 3, first + i, second + i, third + i, matrix, count - (int) i);
 }
 
+AVX2 void
+to_floats_avx2 (float *out, const guint8 *bytes, gsize count)
+{
+  to_floats (out, bytes, count);
+}
+
 static const FcKernels kernels_avx2 = { blend_bytes_avx2, blend_words_avx2, gather_avx2,
-  to_bgr_avx2 };
+  to_bgr_avx2, to_floats_avx2 };
 #endif
 
 const FcKernels *

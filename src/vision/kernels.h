@@ -26,6 +26,7 @@ typedef struct {
       int n_taps, int count);
   void (*to_bgr) (guint8 *out, const gint32 *first, const gint32 *second, const gint32 *third,
       const FcColourMatrix *matrix, int count);
+  void (*to_floats) (float *out, const guint8 *bytes, gsize count); /* for a network */
 } FcKernels;
 
 extern const FcKernels fc_kernels_plain;

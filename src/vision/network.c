@@ -2,6 +2,7 @@
 
 #include "base/courtesy.h"
 #include "base/error.h"
+#include "vision/kernels.h"
 #include "vision/openvino.h"
 
 #include <glib/gstdio.h>
@@ -13,10 +14,13 @@ struct FcNetwork {
   char *path;
   ov_compiled_model_t *compiled;
   ov_infer_request_t *request;
+  ov_tensor_t *input;
+  GHashTable *outputs;     /* by name, ov_tensor_t, while the input's size stays */
+  int width_px, height_px; /* of the input */
 };
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ov_model_t, fc_ov.model_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (ov_tensor_t, fc_ov.tensor_free)
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ov_output_const_port_t, fc_ov.output_const_port_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (
     ov_preprocess_prepostprocessor_t, fc_ov.preprocess_prepostprocessor_free)
@@ -98,7 +102,8 @@ check_input_shape (const ov_model_t *model, const FcNetworkParams *params, GErro
   return fits;
 }
 
-/* Makes the model take our pictures as they are: bytes, with the channels interleaved. */
+/* Makes the model take the channels interleaved, as our pictures have them and as OpenVINO works.
+ * It takes floats: given bytes, OpenVINO would part the channels and interleave them again. */
 static ov_status_e
 adapt_input (const ov_model_t *model, const FcNetworkParams *params, ov_model_t **adapted)
 {
@@ -119,12 +124,12 @@ adapt_input (const ov_model_t *model, const FcNetworkParams *params, ov_model_t 
       fc_ov.preprocess_prepostprocessor_create (model, &builder) ||
       fc_ov.preprocess_prepostprocessor_get_input_info (builder, &input) ||
       fc_ov.preprocess_input_info_get_tensor_info (input, &ours) ||
-      fc_ov.preprocess_input_tensor_info_set_element_type (ours, U8) ||
+      fc_ov.preprocess_input_tensor_info_set_element_type (ours, F32) ||
       fc_ov.preprocess_input_tensor_info_set_layout (ours, interleaved) ||
       fc_ov.preprocess_input_info_get_model_info (input, &theirs) ||
       fc_ov.preprocess_input_model_info_set_layout (theirs, planar) ||
       fc_ov.preprocess_input_info_get_preprocess_steps (input, &steps) ||
-      fc_ov.preprocess_preprocess_steps_convert_element_type (steps, F32) ||
+
       (params->wants_rgb && fc_ov.preprocess_preprocess_steps_reverse_channels (steps)) ||
       (params->mean != 0 && fc_ov.preprocess_preprocess_steps_mean (steps, params->mean)) ||
       (params->scale != 0 && fc_ov.preprocess_preprocess_steps_scale (steps, params->scale));
@@ -147,6 +152,8 @@ compile (const ov_model_t *model, const FcNetworkParams *params, ov_compiled_mod
 static void
 network_free (FcNetwork *network)
 {
+  g_hash_table_unref (network->outputs);
+  g_clear_pointer (&network->input, fc_ov.tensor_free);
   g_clear_pointer (&network->request, fc_ov.infer_request_free);
   g_clear_pointer (&network->compiled, fc_ov.compiled_model_free);
   g_free (network->path);
@@ -200,6 +207,8 @@ fc_network_acquire (const FcNetworkParams *params, GError **error)
   network = g_new0 (FcNetwork, 1);
   network->key = g_steal_pointer (&key);
   network->path = g_strdup (params->path);
+  network->outputs =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) fc_ov.tensor_free);
   if (!load (network, params, error))
     g_clear_pointer (&network, network_free);
   return network;
@@ -214,34 +223,62 @@ fc_network_release (FcNetwork *network)
     network_free (g_queue_pop_tail (&idle_networks));
 }
 
+static ov_status_e
+resize_input (FcNetwork *network, int width_px, int height_px)
+{
+  int64_t dims[] = { 1, height_px, width_px, 3 };
+
+  g_hash_table_remove_all (network->outputs);
+  g_clear_pointer (&network->input, fc_ov.tensor_free);
+  ov_status_e status = fc_ov.tensor_create (F32, (ov_shape_t){ 4, dims }, &network->input);
+  if (status == OK)
+    status = fc_ov.infer_request_set_input_tensor (network->request, network->input);
+  network->width_px = status == OK ? width_px : 0;
+  network->height_px = height_px;
+  return status;
+}
+
 gboolean
 fc_network_run (FcNetwork *network, const FcPicture *input, GError **error)
 {
-  g_autoptr (ov_tensor_t) tensor = NULL;
-  int64_t dims[] = { 1, input->height, input->width, 3 };
+  gboolean fits = input->width == network->width_px && input->height == network->height_px;
+  ov_status_e status = fits ? OK : resize_input (network, input->width, input->height);
+  void *values = NULL;
 
   fc_courtesy_give_way ();
-  ov_status_e status = fc_ov.tensor_create_from_host_ptr (
-      U8, (ov_shape_t){ 4, dims }, (void *) input->pixels, &tensor);
   if (status == OK)
-    status = fc_ov.infer_request_set_input_tensor (network->request, tensor);
-  if (status == OK)
+    status = fc_ov.tensor_data (network->input, &values);
+  if (status == OK) {
+    fc_kernels ()->to_floats (values, input->pixels, fc_picture_bytes (input));
     status = fc_ov.infer_request_infer (network->request);
+  }
   fc_courtesy_give_way ();
   return check (status, network->path, error);
+}
+
+/* A handle: the request owns the memory. Looking one up takes as long as a layer. */
+static ov_tensor_t *
+find_output (FcNetwork *network, const char *name, GError **error)
+{
+  ov_tensor_t *tensor = g_hash_table_lookup (network->outputs, name ? name : "");
+
+  if (!tensor &&
+      check (name ? fc_ov.infer_request_get_tensor (network->request, name, &tensor)
+                  : fc_ov.infer_request_get_output_tensor (network->request, &tensor),
+          network->path, error))
+    g_hash_table_insert (network->outputs, g_strdup (name ? name : ""), tensor);
+  return tensor;
 }
 
 const float *
 fc_network_output (FcNetwork *network, const char *name, gsize count, GError **error)
 {
-  g_autoptr (ov_tensor_t) tensor = NULL; /* a handle: the request owns the memory */
+  const ov_tensor_t *tensor = find_output (network, name, error);
   ov_element_type_e type = DYNAMIC;
   size_t size = 0;
   void *data = NULL;
 
-  if (!check (name ? fc_ov.infer_request_get_tensor (network->request, name, &tensor)
-                   : fc_ov.infer_request_get_output_tensor (network->request, &tensor),
-          network->path, error))
+  if (!tensor)
     return NULL;
   if (fc_ov.tensor_get_size (tensor, &size) || fc_ov.tensor_get_element_type (tensor, &type) ||
       fc_ov.tensor_data (tensor, &data) || type != F32 || size != count) {

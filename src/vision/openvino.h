@@ -45,12 +45,11 @@
   X (preprocess_prepostprocessor_create) \
   X (preprocess_prepostprocessor_free) \
   X (preprocess_prepostprocessor_get_input_info) \
-  X (preprocess_preprocess_steps_convert_element_type) \
   X (preprocess_preprocess_steps_free) \
   X (preprocess_preprocess_steps_mean) \
   X (preprocess_preprocess_steps_reverse_channels) \
   X (preprocess_preprocess_steps_scale) \
-  X (tensor_create_from_host_ptr) \
+  X (tensor_create) \
   X (tensor_data) \
   X (tensor_free) \
   X (tensor_get_element_type) \

@@ -114,6 +114,21 @@ colour_conversions_match (void)
   }
 }
 
+static void
+bytes_become_floats (void)
+{
+  guint8 bytes[259];
+  float plain[sizeof bytes], fast[sizeof bytes];
+
+  for (gsize i = 0; i < sizeof bytes; i++)
+    bytes[i] = (guint8) i;
+  fc_kernels_plain.to_floats (plain, bytes, sizeof bytes);
+  fc_kernels ()->to_floats (fast, bytes, sizeof bytes);
+  for (gsize i = 0; i < sizeof bytes; i++)
+    g_assert_cmpfloat (plain[i], ==, (float) (i % 256));
+  g_assert_cmpmem (fast, sizeof fast, plain, sizeof plain);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -121,5 +136,6 @@ main (int argc, char **argv)
   ADD_TEST (blends_match);
   ADD_TEST (gathers_match);
   ADD_TEST (colour_conversions_match);
+  ADD_TEST (bytes_become_floats);
   return g_test_run ();
 }
