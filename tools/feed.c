@@ -1,6 +1,7 @@
 #include "feed.h"
 
 #include "base/parallel.h"
+#include "choices.h"
 
 /* A decoder's threads wait on each other, so it takes several to keep a core busy. libav
  * gains nothing from more than the second number. */
@@ -96,7 +97,10 @@ static void
 share_threads (GstBin *decoder, GstBin *parent, GstElement *element, FcFeed *feed)
 {
   GstElementFactory *factory = gst_element_get_factory (element);
-  guint share = THREADS_PER_CORE * fc_core_count () / MAX (feed->n_sharing, 1);
+  const GValue *given = fc_choices_get ("threads");
+  guint share = given && g_value_get_uint (given) > 0
+      ? g_value_get_uint (given)
+      : THREADS_PER_CORE * fc_core_count () / MAX (feed->n_sharing, 1);
 
   if (factory && g_str_has_prefix (GST_OBJECT_NAME (factory), "avdec_") &&
       g_object_class_find_property (G_OBJECT_GET_CLASS (element), "max-threads"))

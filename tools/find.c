@@ -1,5 +1,6 @@
 /* facecluster find CAST PHOTO */
 #include "base/order.h"
+#include "base/text.h"
 #include "lookup.h"
 #include "summary.h"
 
@@ -36,8 +37,8 @@ list_appearances (const FcLookup *lookup, const FcPerson *person, const float *v
       fc_json_set_number (object, "score", score);
       json_array_add_object_element (json, object);
     } else {
-      g_autofree char *start = fc_format_clock (appearance->start);
-      g_autofree char *end = fc_format_clock (appearance->end);
+      g_autofree char *start = fc_text_of_time (appearance->start, TRUE);
+      g_autofree char *end = fc_text_of_time (appearance->end, TRUE);
       g_print ("%s  %.2f  %s to %s  %s\n",
           !person->id && count == 0 ? "Tracks of nobody known\n" : "", score, start, end, source);
     }

@@ -1,6 +1,6 @@
 #include "progress.h"
 
-#include "summary.h"
+#include "base/text.h"
 
 #include <unistd.h>
 
@@ -56,8 +56,8 @@ show (FcProgress *progress, guint input, double share, gint64 position)
       now + (progress->is_terminal ? TERMINAL_INTERVAL : MAX (LOG_INTERVAL, elapsed / 4));
 
   double done = progress->total / progress->n_inputs;
-  g_autofree char *clock = fc_format_clock (
-      done > 0 ? (FcTime) (1000.0 * (double) elapsed * (1 - done) / done) : position);
+  g_autofree char *clock = fc_text_of_time (
+      done > 0 ? (FcTime) (1000.0 * (double) elapsed * (1 - done) / done) : position, TRUE);
   g_autoptr (GString) line = g_string_new (progress->is_terminal ? "\r\033[K" : "");
   if (progress->n_inputs > 1)
     g_string_append_printf (line, "%u of %u read, ", progress->n_finished, progress->n_inputs);

@@ -1,17 +1,9 @@
 #include "summary.h"
 
+#include "base/text.h"
 #include "report/reports.h"
 
 #define MAX_PEOPLE_LISTED 50
-
-char *
-fc_format_clock (FcTime time)
-{
-  int tenths = (int) CLAMP (time / (FC_SECOND / 10), 0, G_MAXINT), seconds = tenths / 10;
-  return seconds < 3600 ? g_strdup_printf ("%d:%02d.%d", seconds / 60, seconds % 60, tenths % 10)
-                        : g_strdup_printf ("%d:%02d:%02d.%d", seconds / 3600, seconds / 60 % 60,
-                              seconds % 60, tenths % 10);
-}
 
 void
 fc_print_json (JsonObject *object)
@@ -28,8 +20,8 @@ print_table (const FcCast *cast)
       "%6s  %11s  %11s  %10s  %s\n", "Person", "Screen time", "Appearances", "First seen", "Name");
   for (guint i = 0; i < MIN (cast->people->len, MAX_PEOPLE_LISTED); i++) {
     const FcPerson *person = fc_cast_person (cast, i);
-    g_autofree char *screen_time = fc_format_clock (person->screen_time);
-    g_autofree char *first_seen = fc_format_clock (fc_person_appearance (person, 0)->start);
+    g_autofree char *screen_time = fc_text_of_time (person->screen_time, TRUE);
+    g_autofree char *first_seen = fc_text_of_time (fc_person_appearance (person, 0)->start, TRUE);
     g_print ("%6u  %11s  %11u  %10s%s%s\n", person->id, screen_time, person->appearances->len,
         first_seen, person->name ? "  " : "", person->name ? person->name : "");
   }

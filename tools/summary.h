@@ -4,9 +4,6 @@
 #include "command.h"
 #include "report/json.h"
 
-/* H:MM:SS.d, without the hours if there are none. The caller frees it. */
-char *fc_format_clock (FcTime time);
-
 /* Takes @object. */
 void fc_print_json (JsonObject *object);
 

@@ -36,6 +36,22 @@ fc_text_to_number (const char *text, double *number)
   return end != text && end[strspn (end, " \t")] == '\0' && isfinite (*number);
 }
 
+char *
+fc_text_of_time (FcTime time, gboolean has_tenths)
+{
+  FcTime rounded = has_tenths ? time : time + FC_SECOND / 2;
+  int tenths = (int) CLAMP (rounded / (FC_SECOND / 10), 0, G_MAXINT), seconds = tenths / 10;
+  GString *text = g_string_new (NULL);
+
+  if (seconds < 3600)
+    g_string_printf (text, "%d:%02d", seconds / 60, seconds % 60);
+  else
+    g_string_printf (text, "%d:%02d:%02d", seconds / 3600, seconds / 60 % 60, seconds % 60);
+  if (has_tenths)
+    g_string_append_printf (text, ".%d", tenths % 10);
+  return g_string_free (text, FALSE);
+}
+
 void
 fc_text_append_integer (GString *text, gint64 value)
 {

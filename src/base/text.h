@@ -1,7 +1,7 @@
 /* Text that users supply. */
 #pragma once
 
-#include <glib.h>
+#include "base/clock.h"
 
 #define FC_BYTE_ORDER_MARK "\xef\xbb\xbf"
 
@@ -17,3 +17,6 @@ void fc_text_append_thousandths (GString *text, gint64 value);
 
 /* Appends @value in decimal. Several times as fast as printf, for tables of millions of rows. */
 void fc_text_append_integer (GString *text, gint64 value);
+
+/* H:MM:SS, without the hours if there are none. The caller frees it. */
+char *fc_text_of_time (FcTime time, gboolean has_tenths);

@@ -2,6 +2,7 @@
 
 #include "base/bounds.h"
 #include "base/error.h"
+#include "base/text.h"
 #include "paint/labels.h"
 #include "paint/lettering.h"
 #include "store/tracks.h"
@@ -36,15 +37,6 @@ write_text (Sheet *sheet, int x, int y, const char *text, FcTextStyle style)
   fc_canvas_paint (&sheet->canvas, &(FcDecal){ x, y, picture->width, picture->height, picture });
 }
 
-static char *
-clock_text (FcTime time)
-{
-  guint seconds = (guint) ((time + FC_SECOND / 2) / FC_SECOND);
-  return seconds < 3600
-      ? g_strdup_printf ("%u:%02u", seconds / 60, seconds % 60)
-      : g_strdup_printf ("%u:%02u:%02u", seconds / 3600, seconds / 60 % 60, seconds % 60);
-}
-
 static gboolean
 draw_tile (Sheet *sheet, int x, int y, const FcEntry *entry, GError **error)
 {
@@ -60,7 +52,7 @@ draw_tile (Sheet *sheet, int x, int y, const FcEntry *entry, GError **error)
       &image, fc_box_around (fc_box_centre (image.area), side, side), TILE_PX, TILE_PX);
   fc_canvas_paint (&sheet->canvas, &(FcDecal){ x, y, TILE_PX, TILE_PX, tile });
 
-  g_autofree char *time = clock_text (entry->start);
+  g_autofree char *time = fc_text_of_time (entry->start, FALSE);
   g_autofree char *caption = g_strdup_printf ("%s  %s", time,
       catalogue->sources->len > 1 ? fc_catalogue_source (catalogue, entry->source)->name : "");
   write_text (
@@ -100,7 +92,7 @@ draw_card (Sheet *sheet, int x, int y, const FcPerson *person, GError **error)
   guint32 colour = fc_label_colour (person->id);
   g_autoptr (FcPicture) bar = fc_picture_of_colour (colour);
   g_autofree char *label = fc_person_label (person);
-  g_autofree char *time = clock_text (person->screen_time);
+  g_autofree char *time = fc_text_of_time (person->screen_time, FALSE);
   g_autofree char *title = g_strdup_printf ("%s \u00b7 %s", label, time);
 
   fc_canvas_paint (&sheet->canvas, &(FcDecal){ x, y, width, TITLE_LINE_PX, bar });

@@ -7,6 +7,6 @@
  * fc_store_lock_updates(). */
 gboolean fc_reports_write (const FcCast *cast, FcStore *store, GError **error);
 
-/* fc_cast_identify(), and then the reports. */
+/* Clusters the store with fc_cast_identify(), and then writes the reports. */
 FcCast *fc_cast_update (
     FcStore *store, const FcSettings *settings, FcGallery **gallery, GError **error);
