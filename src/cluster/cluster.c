@@ -131,7 +131,8 @@ merge_down (const Job *job, FcNodes *nodes, guint *labels)
   merge_in_stages (nodes, labels, job->params->people);
 }
 
-/* Gives the @count nodes at @indices the labels that they would get in a cast of their own. */
+/* Gives the @count nodes at @indices the labels that they would get in a cast of their own, and
+ * discards the blurs among them. */
 static void
 merge_source (const Job *job, const guint *indices, guint count, guint *labels)
 {
@@ -140,6 +141,12 @@ merge_source (const Job *job, const guint *indices, guint count, guint *labels)
 
   merge_down (job, nodes, parts);
   fc_adopt_poor_clusters (nodes, parts);
+  fc_discard_blurs (nodes, parts, job->problem);
+  for (guint i = 0; i < count; i++) {
+    job->nodes->facts[indices[i]] = nodes->facts[i];
+    memcpy (fc_matrix_row (job->nodes->vectors, indices[i]), fc_matrix_row (nodes->vectors, i),
+        nodes->vectors->columns * sizeof (float));
+  }
   label_by_first_node (parts, indices, count, labels);
 }
 
@@ -201,6 +208,7 @@ label_nodes (const Job *job, GError **error)
     fc_keep_heaviest (nodes, labels, people);
   } else if (has_embeddings) {
     fc_adopt_poor_clusters (nodes, labels);
+    fc_discard_blurs (job->nodes, labels, job->problem);
   }
   return labels;
 }
@@ -221,7 +229,7 @@ fc_cluster (const FcProblem *problem, const FcClusterParams *params, GError **er
   if (!labels)
     return NULL;
 
-  g_autofree guint *person = fc_number_people (nodes, labels, problem, params->people > 0);
+  g_autofree guint *person = fc_number_people (nodes, labels, params->people > 0);
   guint *result = g_new (guint, n_tracks);
   for (guint i = 0; i < n_tracks; i++)
     result[i] = person[labels[node_of[i]]];

@@ -19,24 +19,30 @@ fc_can_found (float quality, float seconds)
   return quality >= (is_glimpse ? 2.0F : 1.0F) * FC_MIN_FOUNDING_QUALITY;
 }
 
-/* Whether each cluster is mostly of poor faces, which the embedder could make nothing of. */
-static gboolean *
-find_blurs (const FcNodes *nodes, guint *labels, const FcProblem *problem)
+void
+fc_discard_blurs (FcNodes *nodes, guint *labels, const FcProblem *problem)
 {
+  if (!problem->blur)
+    return;
   g_auto (FcClusters) clusters = fc_clusters_new (nodes, labels);
   g_autofree float *clear_seconds = g_new0 (float, clusters.count);
-  gboolean *is_blur = g_new0 (gboolean, clusters.count);
+  g_autofree gboolean *is_blur = g_new0 (gboolean, clusters.count);
   guint dimensions = nodes->vectors->columns;
 
   for (guint i = 0; i < nodes->count; i++)
     if (nodes->facts[i].quality >= FC_POOR_QUALITY)
       clear_seconds[labels[i]] += nodes->facts[i].seconds;
   fc_matrix_normalise_rows (clusters.sums);
-  for (guint i = 0; problem->blur && i < clusters.count; i++)
+  for (guint i = 0; i < clusters.count; i++)
     is_blur[i] = clear_seconds[i] < clusters.all[i].total.seconds / 2 &&
         fc_dot (fc_matrix_row (clusters.sums, i), problem->blur, dimensions) >
             BLUR_THRESHOLDS * problem->threshold;
-  return is_blur;
+  for (guint i = 0; i < nodes->count; i++) {
+    if (is_blur[labels[i]]) {
+      nodes->facts[i].quality = 0;
+      memset (fc_matrix_row (nodes->vectors, i), 0, dimensions * sizeof (float));
+    }
+  }
 }
 
 /* Whether @node is on screen with each of the @n_people, and so is none of them. With only one
@@ -55,16 +61,14 @@ is_beside_everyone (
 }
 
 guint *
-fc_number_people (const FcNodes *nodes, guint *labels, const FcProblem *problem, gboolean keep_all)
+fc_number_people (const FcNodes *nodes, const guint *labels, gboolean keep_all)
 {
-  g_autofree gboolean *is_blur = find_blurs (nodes, labels, problem);
   guint *person = g_new (guint, nodes->count), n_people = 0;
 
   memset (person, 0xff, nodes->count * sizeof *person);
   for (guint i = 0; i < nodes->count; i++) {
     const FcNode *node = &nodes->facts[i];
-    if (person[labels[i]] == FC_NOBODY &&
-        (keep_all || (!is_blur[labels[i]] && fc_can_found (node->quality, node->seconds))))
+    if (person[labels[i]] == FC_NOBODY && (keep_all || fc_can_found (node->quality, node->seconds)))
       person[labels[i]] = n_people++;
   }
   for (guint i = 0, n_clear = n_people; i < nodes->count; i++)

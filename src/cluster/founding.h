@@ -9,7 +9,11 @@
 /* Whether a track that resembles nobody is a new person. */
 gboolean fc_can_found (float quality, float seconds);
 
+/* Finds the clusters that are mostly of poor faces with only their blur in common, and takes away
+ * their nodes' vectors and quality, so that they attract nobody and found nobody. Renumbers
+ * @labels. */
+void fc_discard_blurs (FcNodes *nodes, guint *labels, const FcProblem *problem);
+
 /* Returns the person of each label, numbered from 0, or FC_NOBODY; the caller frees it. With
- * @keep_all, every cluster is a person. Renumbers @labels. */
-guint *fc_number_people (
-    const FcNodes *nodes, guint *labels, const FcProblem *problem, gboolean keep_all);
+ * @keep_all, every cluster is a person. */
+guint *fc_number_people (const FcNodes *nodes, const guint *labels, gboolean keep_all);
