@@ -43,13 +43,13 @@ def describe(cast: Path, scratch: Path) -> None:
 def measure(scratch: Path) -> None:
     parts = [scratch / video.stem for video in EPISODES]
     for video, part in zip(EPISODES, parts, strict=True):
-        run(COMMAND, video, "-o", part)
+        run(COMMAND, video, "-o", part, "--quiet")
         print(
             f"alone    {video.stem} {accuracy(read_rows(part / 'faces.csv'), video, scratch):.3f}"
         )
     run(COMMAND, "join", *parts, "-o", scratch / "joined")
     describe(scratch / "joined", scratch)
-    run(COMMAND, *EPISODES, "-o", scratch / "at-once")
+    run(COMMAND, *EPISODES, "-o", scratch / "at-once", "--quiet")
     describe(scratch / "at-once", scratch)
 
 
