@@ -2,12 +2,14 @@
 
 #include "base/courtesy.h"
 #include "base/error.h"
+#include "base/parallel.h"
 #include "vision/kernels.h"
 #include "vision/openvino.h"
 
 #include <glib/gstdio.h>
 
-#define MAX_IDLE_NETWORKS 64
+/* A pipeline uses four, and there may be a pipeline for each core. Each takes about 7 MB. */
+#define IDLE_NETWORKS_PER_CORE 6
 
 struct FcNetwork {
   char *key; /* all that went into compiling it */
@@ -219,7 +221,7 @@ fc_network_release (FcNetwork *network)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
   g_queue_push_head (&idle_networks, network);
-  if (idle_networks.length > MAX_IDLE_NETWORKS)
+  if (idle_networks.length > IDLE_NETWORKS_PER_CORE * fc_core_count ())
     network_free (g_queue_pop_tail (&idle_networks));
 }
 
