@@ -43,13 +43,11 @@ if get_option('openvino').allowed()
   if system_openvino.found()
     openvino = system_openvino.partial_dependency(compile_args: true, includes: true)
     openvino_libdir = system_openvino.get_variable('libdir')
-    build_rpath = openvino_libdir
     private_rpath += ':' + openvino_libdir
   elif wheel != ''
     # Ours stays out of the linker's search path.
     openvino = declare_dependency(compile_args: ['-isystem', wheel / 'include'])
     openvino_libdir = wheel / 'libs'
-    build_rpath = openvino_libdir
     private_rpath = private_libdir + ':' + private_rpath
 
     # The wheel also has readers for the formats of other frameworks, which we never load.
@@ -69,6 +67,7 @@ config.set_quoted('FC_SYSTEM_MODEL_DIR',
   get_option('prefix') / get_option('datadir') / 'facecluster' / 'models')
 config.set10('FC_HAVE_OPENVINO', openvino.found())
 if openvino.found()
+  build_rpath = openvino_libdir
   config.set_quoted('FC_OPENVINO_LIBRARY', run_command('sh', '-c',
     'cd "$1" && ls libopenvino_c.so.[0-9][0-9][0-9][0-9]', 'sh', openvino_libdir,
     check: true).stdout().split()[-1])

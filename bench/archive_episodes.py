@@ -2,30 +2,18 @@
 """Scores both drama episodes alone, in one cast, and joined, and lists who is in both."""
 
 import tempfile
-from collections import Counter, defaultdict
+from collections import defaultdict
 from pathlib import Path
 
-from measure import COMMAND, EPISODES, Row, accuracy, read_rows, require_footage, run
-
-
-def contains_centre(box: Row, face: Row) -> bool:
-    return all(
-        0 <= float(face[start]) + float(face[size]) / 2 - float(box[start]) <= float(box[size])
-        for start, size in (("x", "w"), ("y", "h"))
-    )
-
-
-def main_person_of_labels(faces: list[Row], video: Path) -> dict[str, str]:
-    """For each person of the truth, the cast's person that has most of their faces."""
-    by_frame = defaultdict(list)
-    for face in faces:
-        by_frame[face["frame"]].append(face)
-    votes: dict[str, Counter[str]] = defaultdict(Counter)
-    for label in read_rows(video.with_suffix(".truth.csv")):
-        for face in by_frame[label["frame"]]:
-            if label["person"] != "?" and face["person"] and contains_centre(label, face):
-                votes[label["person"]][face["person"]] += 1
-    return {label: counts.most_common(1)[0][0] for label, counts in votes.items()}
+from measure import (
+    COMMAND,
+    EPISODES,
+    accuracy,
+    main_person_of_labels,
+    read_rows,
+    require_footage,
+    run,
+)
 
 
 def describe(cast: Path, scratch: Path) -> None:

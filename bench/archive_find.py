@@ -5,16 +5,14 @@ The random tracks have no pictures, which `find` does not read. The store is in 
 """
 
 import json
-import resource
 import sqlite3
 import statistics
 import tempfile
-import time
 from contextlib import closing
 from pathlib import Path
 
 import numpy as np
-from measure import COMMAND, make_demo, run
+from measure import COMMAND, make_demo, run, timed
 
 TRACKS, PEOPLE, DIMENSIONS = 100_000, 10_000, 256
 COPY_TRACK = """INSERT INTO tracks SELECT ?1, run, ?1, ?1 * 100, ?1 * 100 + 39, ?1 * 4000000000,
@@ -33,21 +31,13 @@ def pad(cast: Path) -> None:
         store.executemany(COPY_EMBEDDING, ((row, vectors[row].tobytes()) for row in rows))
 
 
-def cpu_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
 def measure(scratch: Path) -> None:
     cast = scratch / "cast"
     run(COMMAND, make_demo(scratch), "-o", cast)
     pad(cast)
-    walls, cpus = [], []
-    for _ in range(5):
-        wall, cpu = time.monotonic(), cpu_seconds()
-        found = json.loads(run(COMMAND, "find", cast, cast / "people/1.jpg", "--json"))
-        walls.append(time.monotonic() - wall)
-        cpus.append(cpu_seconds() - cpu)
+    costs = [timed(COMMAND, "find", cast, cast / "people/1.jpg", "--json") for _ in range(5)]
+    walls, cpus = [cost.seconds for cost in costs], [cost.cpu_seconds for cost in costs]
+    found = json.loads(costs[-1].output)
     print(f"people found for person 1's portrait: {[match['id'] for match in found['matches']]}")
     print(f"median of 5: {statistics.median(walls):.2f} s, {statistics.median(cpus):.2f} CPU s")
 

@@ -17,7 +17,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from measure import EPISODES, run
+from measure import EPISODES, ffmpeg
 
 SECONDS = 20
 STARTING_FRAMES = 75
@@ -70,18 +70,8 @@ def watch_channel(clip: str, cast: str) -> None:
 def make_clip(index: int, scratch: Path) -> Path:
     clip = scratch / f"{index}.mp4"
     if not clip.exists():
-        run(
-            *(
-                "ffmpeg",
-                "-v",
-                "error",
-                "-ss",
-                index // 2 * 2 * SECONDS,
-                "-i",
-                EPISODES[index % 2],
-                "-t",
-                SECONDS,
-            ),
+        ffmpeg(
+            *("-ss", index // 2 * 2 * SECONDS, "-i", EPISODES[index % 2], "-t", SECONDS),
             *["-vf", "fps=25,scale=1920:1080", "-preset", "superfast", "-b:v", "6M", "-g", "25"],
             clip,
         )

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import time
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
@@ -25,6 +26,7 @@ EPISODES = [FOOTAGE / f"drama_episode_{number}.mp4" for number in (1, 2)]
 os.environ["GST_PLUGIN_PATH"] = str(BUILD / "plugin")
 
 REPEATS = 3
+LABEL_STEP = 5  # frames from one labelled frame to the next
 
 Row = dict[str, str]
 
@@ -121,6 +123,31 @@ def read_cast(folder: Path) -> Any:
 def accuracy(faces: Sequence[Row], video: Path, scratch: Path) -> float:
     """Of rows of faces.csv, against the video's truth file."""
     return float(score(write_rows(scratch / "scored.csv", faces), truth_of(video))["accuracy"])
+
+
+def by_frame(rows: Iterable[Row]) -> dict[int, list[Row]]:
+    frames = defaultdict(list)
+    for row in rows:
+        frames[int(row["frame"])].append(row)
+    return dict(frames)
+
+
+def contains_centre(box: Row, face: Row) -> bool:
+    return all(
+        0 <= float(face[start]) + float(face[size]) / 2 - float(box[start]) <= float(box[size])
+        for start, size in (("x", "w"), ("y", "h"))
+    )
+
+
+def main_person_of_labels(faces: Iterable[Row], video: Path) -> dict[str, str]:
+    """For each person of the truth, the cast's person that has most of their faces."""
+    found = by_frame(faces)
+    votes: dict[str, Counter[str]] = defaultdict(Counter)
+    for label in read_rows(truth_of(video)):
+        for face in found.get(int(label["frame"]), []):
+            if label["person"] != "?" and face["person"] and contains_centre(label, face):
+                votes[label["person"]][face["person"]] += 1
+    return {label: counts.most_common(1)[0][0] for label, counts in votes.items()}
 
 
 def ffmpeg(*words: object) -> None:

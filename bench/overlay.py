@@ -8,13 +8,23 @@ pipeline with and without the overlay, in turns, and compares the least times.
 
 import argparse
 import tempfile
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
 import gi
 import numpy as np
-from measure import FOOTAGE, Row, command, decode, read_rows, require_footage, truth_of
+from measure import (
+    FOOTAGE,
+    Row,
+    by_frame,
+    command,
+    decode,
+    main_person_of_labels,
+    read_rows,
+    require_footage,
+    truth_of,
+)
 from numpy.typing import NDArray
 from PIL import Image
 
@@ -24,34 +34,9 @@ COVERED_SHARE = 0.95
 Luma = NDArray[np.uint8]
 
 
-def faces_by_frame(path: Path) -> dict[int, list[Row]]:
-    frames = defaultdict(list)
-    for row in read_rows(path):
-        frames[int(row["frame"])].append(row)
-    return dict(frames)
-
-
 def edges(face: Row) -> tuple[int, int, int, int]:
     x, y, width, height = (round(float(face[key])) for key in "xywh")
     return x, y, x + width, y + height
-
-
-def holds_centre(face: Row, other: Row) -> bool:
-    (left, top, right, bottom), (a, b, c, d) = edges(face), edges(other)
-    return left <= (a + c) / 2 <= right and top <= (b + d) / 2 <= bottom
-
-
-def id_in_cast(label: str, truth: dict[int, list[Row]], cast: Path) -> str:
-    """The one person whom a user would pick: the one with most of the label's faces."""
-    found = faces_by_frame(cast / "faces.csv")
-    votes = Counter(
-        face["person"]
-        for frame, labelled in truth.items()
-        for true in labelled
-        for face in found.get(frame, [])
-        if true["person"] == label and face["person"] and holds_centre(true, face)
-    )
-    return votes.most_common(1)[0][0]
 
 
 def painted_frames(video: Path, elements: str, wanted: set[int]) -> Iterator[tuple[int, Luma]]:
@@ -79,13 +64,14 @@ def painted_frames(video: Path, elements: str, wanted: set[int]) -> Iterator[tup
 
 
 def measure_cover(video: Path, cast: Path, options: argparse.Namespace) -> None:
-    truth = faces_by_frame(truth_of(video))
+    truth = by_frame(read_rows(truth_of(video)))
     labels = Counter(face["person"] for faces in truth.values() for face in faces)
     del labels["?"]
     label = options.person or labels.most_common(1)[0][0]
+    person = main_person_of_labels(read_rows(cast / "faces.csv"), video)[label]
     elements = (
         f"facedetect-track detect-interval={options.detect_interval} ! facetrackoverlay"
-        f' cast="{cast}" hide=chosen people={id_in_cast(label, truth, cast)}'
+        f' cast="{cast}" hide=chosen people={person}'
     )
     covered: Counter[str] = Counter()
     for frame, luma in painted_frames(video, elements, set(truth)):

@@ -16,10 +16,12 @@ from statistics import mean, median
 from measure import (
     CLIPS,
     FOOTAGE,
+    LABEL_STEP,
     ROOT,
     SHARED,
     VIDEOS,
     Cost,
+    by_frame,
     command,
     decode,
     ffmpeg,
@@ -34,7 +36,6 @@ from measure import (
 )
 
 Rows = Iterator[list[object]]
-LABEL_STEP = 5
 SITCOM = FOOTAGE / "sitcom_episode_1.mp4"
 PEERS = ("script", "dlib")
 SETTINGS = {
@@ -53,16 +54,14 @@ def people_of_two_seconds(faces: Path, truth: Path) -> str:
     """Found and true, both counted on the labelled faces, since the truth leaves extras out."""
     rows = read_rows(faces)
     rate = int(rows[-1]["frame"]) / (float(rows[-1]["time"]) - float(rows[0]["time"]))
-    found_in: dict[str, list[dict[str, str]]] = {}
-    for row in rows:
-        found_in.setdefault(row["frame"], []).append(row)
+    found_in = by_frame(rows)
     found: Counter[str] = Counter()
     true: Counter[str] = Counter()
     for face in (face for face in read_rows(truth) if face["person"] != "?"):
         true[face["person"]] += 1
         found.update(
             row["person"]
-            for row in found_in.get(face["frame"], [])
+            for row in found_in.get(int(face["frame"]), [])
             if row["person"]
             and max(abs(float(row[k]) - float(face[k])) for k in "xy") < float(face["w"]) / 2
         )

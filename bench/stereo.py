@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 from measure import (
     CLIPS,
+    LABEL_STEP,
     VIDEOS,
     command,
     read_rows,
@@ -30,7 +31,6 @@ from PIL import Image
 
 Array = NDArray[Any]
 WIDTH = 640
-LABEL_STEP = 5
 VERTICAL_OFFSET_PX = 5
 RIGHT_COLOURS = "colorchannelmixer=rr=1.1:gg=0.95:bb=0.85"
 DISTURBANCE_FRAMES = 22  # longer than one view's tracker can bridge

@@ -282,14 +282,13 @@ static gboolean
 sink_query (GstPad *pad, GstObject *parent, GstQuery *query)
 {
   GstStereoFaceMatch *self = GST_STEREO_FACE_MATCH (parent);
+  GstQueryType type = GST_QUERY_TYPE (query);
 
-  if (pad == self->right_pad &&
-      GST_QUERY_TYPE (query) == GST_QUERY_DRAIN) /* no frame of it is held */
+  /* No frame of the right view is held or passed on. */
+  if (pad == self->right_pad && (type == GST_QUERY_DRAIN || type == GST_QUERY_ALLOCATION))
     return TRUE;
-  if (GST_QUERY_TYPE (query) != GST_QUERY_ALLOCATION)
+  if (type != GST_QUERY_ALLOCATION)
     return gst_pad_query_default (pad, parent, query);
-  if (pad == self->right_pad)
-    return TRUE;
   gst_pad_peer_query (self->srcpad, query);
   gst_face_reserve_buffers (query, 1);
   return TRUE;

@@ -57,7 +57,8 @@ load_embeddings (FcEvidence *evidence, FcStore *store, const FcCatalogue *catalo
   }
   evidence->problem.vectors = evidence->track_vectors;
   evidence->problem.threshold = evidence->track_threshold = fc_describer_threshold (describer);
-  return !has_poor_tracks ||
+  /* It takes loading the network, and with the number of people given no track is discarded. */
+  return !has_poor_tracks || settings->cluster.people > 0 ||
       (evidence->problem.blur = evidence->blur = fc_blur_vector (embedder, error));
 }
 

@@ -2,8 +2,6 @@
 
 #include "cluster/clusters.h"
 
-#include <math.h>
-
 /* A face that a video shows only for a moment must be twice as clear to be a new person: it is
  * more often a blur, or someone known who has moved. A photo has no more to show. */
 #define STILL_SECONDS 0.1F

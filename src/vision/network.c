@@ -22,7 +22,6 @@ struct FcNetwork {
 };
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ov_model_t, fc_ov.model_free)
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ov_output_const_port_t, fc_ov.output_const_port_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (
     ov_preprocess_prepostprocessor_t, fc_ov.preprocess_prepostprocessor_free)
@@ -131,7 +130,6 @@ adapt_input (const ov_model_t *model, const FcNetworkParams *params, ov_model_t 
       fc_ov.preprocess_input_info_get_model_info (input, &theirs) ||
       fc_ov.preprocess_input_model_info_set_layout (theirs, planar) ||
       fc_ov.preprocess_input_info_get_preprocess_steps (input, &steps) ||
-
       (params->wants_rgb && fc_ov.preprocess_preprocess_steps_reverse_channels (steps)) ||
       (params->mean != 0 && fc_ov.preprocess_preprocess_steps_mean (steps, params->mean)) ||
       (params->scale != 0 && fc_ov.preprocess_preprocess_steps_scale (steps, params->scale));
