@@ -64,6 +64,16 @@ gst_face_upstream_is_live (GstPad *sinkpad)
   return is_live;
 }
 
+char *
+gst_face_upstream_uri (GstPad *sinkpad)
+{
+  g_autoptr (GstQuery) query = gst_query_new_uri ();
+  char *uri = NULL;
+  if (gst_pad_peer_query (sinkpad, query))
+    gst_query_parse_uri (query, &uri);
+  return uri;
+}
+
 void
 gst_face_refuse_crop_meta (GstQuery *query)
 {

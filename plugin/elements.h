@@ -38,6 +38,9 @@ void gst_face_add_latency (GstQuery *query, GstClockTime delay);
 /* Whether the source that feeds @sinkpad is live. */
 gboolean gst_face_upstream_is_live (GstPad *sinkpad);
 
+/* That source's URI, or NULL. The caller frees it. */
+char *gst_face_upstream_uri (GstPad *sinkpad);
+
 /* Has upstream crop its frames itself, in an allocation query: boxes are in the buffer's pixels. */
 void gst_face_refuse_crop_meta (GstQuery *query);
 

@@ -81,23 +81,13 @@ start (GstBaseSink *sink)
       gst_face_post_error (sink, error) == GST_FLOW_OK;
 }
 
-static char *
-upstream_uri (GstPad *pad)
-{
-  g_autoptr (GstQuery) query = gst_query_new_uri ();
-  char *uri = NULL;
-  if (gst_pad_peer_query (pad, query))
-    gst_query_parse_uri (query, &uri);
-  return uri;
-}
-
 static gboolean
 begin_run (GstFaceClusterSink *self, const FcRecord *first, GError **error)
 {
   GstPad *pad = GST_BASE_SINK_PAD (self);
   g_autoptr (GstQuery) query =
       gst_query_new_custom (GST_QUERY_CUSTOM, gst_structure_new_empty (GST_FACE_SETTINGS_QUERY));
-  g_autofree char *uri = upstream_uri (pad);
+  g_autofree char *uri = gst_face_upstream_uri (pad);
   int detector = FC_DEFAULT_DETECTOR, links = FC_LINKS_NONE;
 
   gst_pad_peer_query (pad, query);

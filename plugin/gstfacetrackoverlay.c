@@ -148,11 +148,7 @@ boxes_hold (GstFaceTrackOverlay *self, GstBuffer *buffer, const FcRecord *record
 static gboolean
 begin_video (GstFaceTrackOverlay *self, GError **error)
 {
-  g_autoptr (GstQuery) query = gst_query_new_uri ();
-  g_autofree char *uri = NULL;
-
-  if (gst_pad_peer_query (self->sinkpad, query))
-    gst_query_parse_uri (query, &uri);
+  g_autofree char *uri = gst_face_upstream_uri (self->sinkpad);
   g_autofree char *path = uri ? g_filename_from_uri (uri, NULL, NULL) : NULL;
   return self->has_begun = fc_overlay_begin (self->overlay, path, error);
 }

@@ -150,3 +150,11 @@ fc_input_orientation (const FcInput *input)
     exif_data_unref (exif);
   return value < G_N_ELEMENTS (tags) ? tags[value] : NULL;
 }
+
+gboolean
+fc_is_same_file (const char *path, const char *other)
+{
+  GStatBuf a, b;
+  return other && g_stat (path, &a) == 0 && g_stat (other, &b) == 0 && a.st_dev == b.st_dev &&
+      a.st_ino == b.st_ino;
+}

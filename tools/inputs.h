@@ -25,3 +25,6 @@ char *fc_input_stem (const FcInput *input);
 
 /* A photo's EXIF orientation as GStreamer's tag has it, or NULL. Static. */
 const char *fc_input_orientation (const FcInput *input);
+
+/* Whether both name one file or folder, through links of either kind. @other may be NULL. */
+gboolean fc_is_same_file (const char *path, const char *other);

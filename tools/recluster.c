@@ -1,6 +1,7 @@
 /* The verbs that make a cast from stores alone: recluster and join. */
 #include "base/order.h"
 #include "choices.h"
+#include "inputs.h"
 #include "store/join.h"
 #include "summary.h"
 
@@ -59,14 +60,6 @@ join_one (FcStore *into, FcStore *from, GError **error)
   return theirs->len == 0 || fc_corrections_save (ours, into->location, error);
 }
 
-static gboolean
-is_same_folder (const char *a, const char *b)
-{
-  g_autofree char *first = realpath (a, NULL);
-  g_autofree char *second = realpath (b, NULL);
-  return g_strcmp0 (first, second) == 0;
-}
-
 FcExit
 fc_verb_join (char ***arguments)
 {
@@ -102,7 +95,7 @@ fc_verb_join (char ***arguments)
   }
   for (char **path = *arguments + 1; into && !error && *path; path++) {
     g_autoptr (FcStore) from =
-        is_same_folder (*path, location) ? NULL : fc_store_open (*path, FC_STORE_READ, &error);
+        fc_is_same_file (*path, location) ? NULL : fc_store_open (*path, FC_STORE_READ, &error);
     if (from)
       join_one (into, from, &error);
   }

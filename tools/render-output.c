@@ -1,19 +1,11 @@
 #include "render-output.h"
 
 #include "base/error.h"
+#include "inputs.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
-
-/* Through links of either kind. */
-static gboolean
-is_same_file (const char *path, const char *other)
-{
-  GStatBuf a, b;
-  return other && g_stat (path, &a) == 0 && g_stat (other, &b) == 0 && a.st_dev == b.st_dev &&
-      a.st_ino == b.st_ino;
-}
 
 static gboolean
 cannot_write (const char *path, GError **error)
@@ -27,14 +19,14 @@ fc_render_output_begin (FcRenderOutput *output, const char *path, gboolean may_r
 {
   g_autofree char *folder = g_path_get_dirname (path);
   g_autofree char *draft = g_build_filename (folder, ".facecluster-XXXXXX.part", NULL);
-  gboolean is_source = is_same_file (path, video);
+  gboolean is_source = fc_is_same_file (path, video);
 
   for (guint i = 0; i < cast->catalogue->sources->len; i++)
-    is_source |= is_same_file (path, fc_catalogue_source (cast->catalogue, i)->path);
+    is_source |= fc_is_same_file (path, fc_catalogue_source (cast->catalogue, i)->path);
   if (is_source)
     return fc_fail (error, FC_ERROR_INPUT, "%s is a source, and is never overwritten", path);
   /* Erasing a person from the cast would not reach such a file. */
-  if (is_same_file (folder, store->location))
+  if (fc_is_same_file (folder, store->location))
     return fc_fail (error, FC_ERROR_INPUT, "%s is inside the cast; write it elsewhere", path);
   if (g_file_test (path, G_FILE_TEST_EXISTS) && !g_file_test (path, G_FILE_TEST_IS_REGULAR))
     return fc_fail (error, FC_ERROR_INPUT, "%s is not a plain file", path);

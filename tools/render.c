@@ -258,8 +258,9 @@ fc_verb_render (char ***arguments)
     return FC_EXIT_USAGE;
   const char *video = (*arguments)[2];
   const FcRenderFormat *format = asked.output ? fc_render_format_of (asked.output) : NULL;
-  if (find_misuse (format, video))
-    return fc_command_misuse ("%s", find_misuse (format, video));
+  const char *misuse = find_misuse (format, video);
+  if (misuse)
+    return fc_command_misuse ("%s", misuse);
 
   g_autoptr (GError) error = NULL;
   g_autoptr (FcStore) store = fc_store_open ((*arguments)[1], FC_STORE_READ, &error);
