@@ -47,8 +47,8 @@ def wait_for(condition):
 
 
 class Page:
-    def __init__(self, browser, cast):
-        self.browser, self.cast = browser, cast
+    def __init__(self, browser, cast, downloads):
+        self.browser, self.cast, self.downloads = browser, cast, downloads
         self.open()
 
     def open(self):
@@ -69,13 +69,14 @@ class Page:
         self.all("article input")[index].send_keys(name + "\n")
 
     def save_and_recluster(self):
-        downloads = self.cast.parent / "downloads"
+        saved = self.downloads / "corrections.csv"
         self.browser.execute_cdp_cmd(
-            "Browser.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(downloads)}
+            "Browser.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(saved.parent)}
         )
         self.click("#save")
-        wait_for((downloads / "corrections.csv").exists)
-        (downloads / "corrections.csv").rename(self.cast / "corrections.csv")
+        # Chromium reserves the name with an empty file, then moves the whole download over it.
+        wait_for(lambda: saved.exists() and saved.stat().st_size)
+        saved.rename(self.cast / saved.name)
         assert facecluster("recluster", self.cast).stderr == ""
         self.open()
         return read_cast(self.cast)["people"]
@@ -100,11 +101,11 @@ def made(demo, tmp_path_factory):
 
 
 @pytest.fixture
-def page(browser, made):
+def page(browser, made, tmp_path):
     """A copy beside the original, so that its way to the video holds."""
     cast = shutil.copytree(made, made.with_name("copy.cast"))
     browser.get_log("browser")
-    yield Page(browser, cast)
+    yield Page(browser, cast, tmp_path)
     shutil.rmtree(cast)
     assert [entry for entry in browser.get_log("browser") if entry["source"] != "network"] == []
 
