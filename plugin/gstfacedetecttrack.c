@@ -99,12 +99,28 @@ push_frame (GstFaceDetectTrack *self, HeldFrame *held, FcRecord *record)
   return flow;
 }
 
+static void
+tell_of_packing (GstFaceDetectTrack *self)
+{
+  FcLayout found = fc_tracker_proven_layout (self->tracker);
+
+  if (found == FC_LAYOUT_MONO || self->has_told_of_packing || self->view == FC_VIEW_RIGHT)
+    return;
+  self->has_told_of_packing = TRUE;
+  GST_ELEMENT_WARNING (self, STREAM, FORMAT,
+      ("The picture is stereo, packed %s, so only its left view is looked at. Set stereo-layout to "
+       "say what it is",
+          fc_enum_nick (FC_TYPE_LAYOUT, found)),
+      (NULL));
+}
+
 static GstFlowReturn
 push_ready (GstFaceDetectTrack *self)
 {
   GstFlowReturn flow = GST_FLOW_OK;
   FcRecord *record;
 
+  tell_of_packing (self);
   while (flow == GST_FLOW_OK && fc_tracker_pop (self->tracker, &record)) {
     HeldFrame *held = g_queue_pop_head (&self->held);
     flow = push_frame (self, held, record);
@@ -133,21 +149,6 @@ keep_pace (GstFaceDetectTrack *self, GstBuffer *buffer, GstClockTime work, FcTim
   gst_element_post_message (GST_ELEMENT (self),
       gst_face_pacer_message (
           &self->pacer, GST_ELEMENT (self), &self->timeline.segment, buffer, backlog));
-}
-
-static void
-tell_of_packing (GstFaceDetectTrack *self)
-{
-  FcLayout found = fc_tracker_found_layout (self->tracker);
-
-  if (found == FC_LAYOUT_MONO || self->has_told_of_packing || self->view == FC_VIEW_RIGHT)
-    return;
-  self->has_told_of_packing = TRUE;
-  GST_ELEMENT_WARNING (self, STREAM, FORMAT,
-      ("The picture is stereo, packed %s, so only its left view is looked at. Set stereo-layout to "
-       "say what it is",
-          fc_enum_nick (FC_TYPE_LAYOUT, found)),
-      (NULL));
 }
 
 static GstFlowReturn
@@ -185,7 +186,6 @@ handle_buffer (GstElement *element, GstBuffer *buffer)
   if (!fc_tracker_push (self->tracker, &frame, &error))
     return gst_face_post_error (self, error);
 
-  tell_of_packing (self);
   self->frames_since_query++;
   if (self->is_live)
     keep_pace (self, buffer, gst_util_get_timestamp () - started, frame.duration);

@@ -103,7 +103,7 @@ def _cutout(portrait: Portrait) -> tuple[Image.Image, tuple[int, int]]:
     return head, (left, top)
 
 
-def _draw(frame: Image.Image, portrait: Portrait, box: Box) -> None:
+def draw_face(frame: Image.Image, portrait: Portrait, box: Box) -> None:
     head, (left, top) = _cutout(portrait)
     scale = box[3] / portrait.face[3]
     size = (round(head.width * scale), round(head.height * scale))
@@ -125,7 +125,7 @@ def frames(
             for actor in shot.actors:
                 x, y, width, height = actor.box(index / max(shot.frames - 1, 1))
                 box = (x - disparity, y, width, height)
-                _draw(frame, actor.portrait, box)
+                draw_face(frame, actor.portrait, box)
                 faces.append((box, actor.portrait.name))
             yield frame, faces
 

@@ -1,9 +1,13 @@
 """Stereo through the command: two files, and packed frames."""
 
+import random
 import statistics
 
 import pytest
+from PIL import Image
 from support import facecluster, needs_models, read_cast, read_faces, run
+
+from make_demo import COLLINS, HOPPER, SIZE, Actor, Shot, draw_face, make_film  # isort: skip
 
 DISPARITY = -14
 pytestmark = needs_models
@@ -11,9 +15,6 @@ pytestmark = needs_models
 
 @pytest.fixture(scope="module")
 def views(tmp_path_factory):
-
-    from make_demo import COLLINS, HOPPER, Actor, Shot, make_film
-
     folder = tmp_path_factory.mktemp("stereo")
     shots = [
         Shot(40, [Actor(COLLINS, (200, 170, 110), (230, 180, 110)), Actor(HOPPER, (450, 175, 120))])
@@ -25,6 +26,19 @@ def views(tmp_path_factory):
 
 def pack(views, graph, path):
     run("ffmpeg", "-i", views[0], "-i", views[1], "-filter_complex", graph, "-crf", 16, path)
+    return path
+
+
+def make_split_screen(path, *portraits, face_px=90):
+    """A box for each portrait or None, side by side, all with the same patterned backdrop."""
+    backdrop = Image.frombytes("L", (32, 18), random.Random(1).randbytes(32 * 18)).resize(SIZE)
+    screen = Image.new("RGB", (SIZE[0] * len(portraits), SIZE[1]))
+    for index, portrait in enumerate(portraits):
+        screen.paste(backdrop, (index * SIZE[0], 0))
+        if portrait:
+            actor = Actor(portrait, ((index + 0.5) * SIZE[0], 170, face_px))
+            draw_face(screen, portrait, actor.box(0))
+    screen.save(path)
     return path
 
 
@@ -64,6 +78,33 @@ def test_packed_frames_are_paired_and_undeclared_ones_make_no_twins(
     assert f"packed {layout}," in result.stderr
     assert len(read_cast(tmp_path / "undeclared")["people"]) == 2
     assert len(read_faces(tmp_path / "undeclared")) == 80
+
+
+@pytest.mark.parametrize("suffix", [".png", ".mp4"])
+@pytest.mark.parametrize("portraits", [(COLLINS, HOPPER), (None, HOPPER), (None, None)])
+def test_a_split_screen_with_one_backdrop_is_not_stereo(portraits, suffix, tmp_path):
+    picture = make_split_screen(tmp_path / "screen.png", *portraits)
+    source = tmp_path / f"source{suffix}"
+    run("ffmpeg", "-loop", 1, "-i", picture, "-frames:v", 1 if suffix == ".png" else 20, source)
+    assert "stereo" not in facecluster(source, "-o", tmp_path / "c").stderr
+    assert len(read_cast(tmp_path / "c")["people"]) == sum(map(bool, portraits))
+
+
+def test_a_packed_photo_is_named_as_one(tmp_path):
+    photo = make_split_screen(tmp_path / "pair.png", COLLINS, COLLINS)
+    assert "packed side-by-side," in facecluster(photo, "-o", tmp_path / "c").stderr
+    assert len(read_faces(tmp_path / "c")) == 1
+
+
+@pytest.mark.parametrize("graph", ["hstack", "vstack,scale=640:360,setsar=1"])
+def test_the_first_face_of_a_packed_film_is_followed_from_its_entrance(graph, tmp_path):
+    empty = make_split_screen(tmp_path / "empty.png", None)
+    shown = make_split_screen(tmp_path / "shown.png", COLLINS, face_px=56)
+    views = f"[0][1]overlay=enable='gte(n,17)',split,{graph}"
+    run("ffmpeg", "-loop", 1, "-i", empty, "-i", shown, "-filter_complex", views,
+        "-frames:v", 150, "-crf", 16, tmp_path / "packed.mp4")  # fmt: skip
+    facecluster(tmp_path / "packed.mp4", "--detect-interval", 6, "-o", tmp_path / "c")
+    assert [int(row["frame"]) for row in read_faces(tmp_path / "c")] == list(range(17, 150))
 
 
 def test_the_layout_comes_from_the_caps(views, tmp_path):

@@ -317,3 +317,29 @@ fc_follower_close_all (FcFollower *follower)
   for (guint i = 0; i < follower->trails->len; i++)
     ((FcTrail *) follower->trails->pdata[i])->state = FC_TRAIL_CLOSED;
 }
+
+void
+fc_follower_start_again (FcFollower *follower, guint n_kept)
+{
+  g_ptr_array_set_size (follower->trails, (gint) n_kept);
+  fc_follower_close_all (follower);
+  follower->shot_start = MAX (follower->shot_start, follower->reel->first);
+  for (guint i = 0; i < n_kept; i++)
+    follower->shot_start = MAX (
+        follower->shot_start, fc_trail_end (follower->trails->pdata[i], FC_FORWARDS)->frame + 1);
+}
+
+GArray *
+fc_follower_boxes_at (const FcFollower *follower, gint64 frame)
+{
+  GArray *boxes = fc_array_new (FcBox);
+
+  for (guint i = 0; i < follower->trails->len; i++) {
+    FcBox box;
+    if (fc_trail_locate (follower->trails->pdata[i], frame, &box)) {
+      box = fc_image_to_buffer (fc_reel_image (follower->reel, frame), box);
+      g_array_append_val (boxes, box);
+    }
+  }
+  return boxes;
+}

@@ -28,3 +28,10 @@ gboolean fc_follower_expects_crossing (const FcFollower *follower, gint64 frame)
 
 /* Ends all trails where they were last seen. */
 void fc_follower_close_all (FcFollower *follower);
+
+/* Frees all but the oldest @n_kept trails, ends those, and starts a shot at the first held frame
+ * after them. For when the frames are to be seen in other upright pixels. */
+void fc_follower_start_again (FcFollower *follower, guint n_kept);
+
+/* An FcBox in buffer pixels for each face that it follows in the held @frame. */
+GArray *fc_follower_boxes_at (const FcFollower *follower, gint64 frame);

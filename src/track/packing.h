@@ -5,7 +5,7 @@
 #include "vision/image.h"
 
 typedef enum {
-  FC_LAYOUT_AUTO, /* not known: see fc_packing_guess() */
+  FC_LAYOUT_AUTO, /* not known: see unpacker.h */
   FC_LAYOUT_MONO,
   FC_LAYOUT_SIDE_BY_SIDE,
   FC_LAYOUT_TOP_BOTTOM,
@@ -13,12 +13,14 @@ typedef enum {
   FC_LAYOUT_TOP_BOTTOM_HALF,
 } FcLayout;
 
+static inline gboolean
+fc_packing_is_side_by_side (FcLayout layout)
+{
+  return layout == FC_LAYOUT_SIDE_BY_SIDE || layout == FC_LAYOUT_SIDE_BY_SIDE_HALF;
+}
+
 /* Narrows @image to one view. A half layout's view is stretched back to the frame's shape. */
 void fc_packing_select (FcImage *image, FcLayout layout, FcView view);
-
-/* The layout if the frame's halves show the same scene, else FC_LAYOUT_MONO; FC_LAYOUT_AUTO if it
- * is too featureless to tell. About 0.3 ms. */
-FcLayout fc_packing_guess (const FcImage *image);
 
 /* @layout, or its half form if one view of @image is too narrow or too flat for any film. */
 FcLayout fc_packing_by_shape (const FcImage *image, FcLayout layout);

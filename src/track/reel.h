@@ -18,7 +18,8 @@ typedef struct {
 } FcFrame;
 
 typedef struct {
-  FcFrame frame;
+  FcFrame frame; /* its image is of the view that is looked at */
+  FcImage whole;
   FcThumbnail thumbnail;
   float change; /* from the frame before */
 } FcHeldFrame;

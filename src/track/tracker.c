@@ -4,6 +4,7 @@
 #include "track/follower.h"
 #include "track/publisher.h"
 #include "track/scout.h"
+#include "track/unpacker.h"
 
 #define LOOK_INTERVAL (238 * FC_MILLISECOND)
 #define MAX_STEP_FRAMES 14
@@ -20,14 +21,13 @@ struct FcTracker {
   FcScout scout;
   FcFollower follower;
   FcPublisher publisher;
+  FcUnpacker unpacker;
   gint64 next_to_study; /* the frames before it are cut into shots and looked at */
   gint64 last_look;
   gint64 ready_end;  /* the frames before it can be popped */
   gint64 last_frame; /* of the stream, once that is known; else -1 */
   gint64 max_delay_frames;
   guint haste;
-  FcLayout found_layout;
-  gint64 next_guess; /* the frame at which to ask about the packing again */
 };
 
 static gint64
@@ -53,7 +53,7 @@ fc_tracker_new (const FcTrackerParams *params, FcDetector *detector)
   tracker->last_frame = -1;
   tracker->max_delay_frames = FC_REEL_CAPACITY;
   tracker->haste = 1;
-  tracker->found_layout = FC_LAYOUT_MONO;
+  tracker->unpacker = FC_UNPACKER_INIT;
   tracker->scout.detector = detector;
   tracker->scout.min_face_px = (float) params->min_face_px;
   tracker->scout.interval_frames = params->interval_frames;
@@ -83,9 +83,9 @@ fc_tracker_set_haste (FcTracker *tracker, guint haste)
 }
 
 FcLayout
-fc_tracker_found_layout (const FcTracker *tracker)
+fc_tracker_proven_layout (const FcTracker *tracker)
 {
-  return tracker->found_layout;
+  return tracker->unpacker.proven;
 }
 
 static gboolean
@@ -101,18 +101,62 @@ starts_shot (FcTracker *tracker, gint64 frame)
   return fc_reel_at (&tracker->reel, frame)->frame.after_break || fc_is_cut (frames);
 }
 
+/* The marked faces that are in the view, in upright pixels. */
+static GArray *
+marks_in_view (const FcFrame *frame)
+{
+  GArray *faces = fc_array_new (FcDetection);
+
+  for (guint i = 0; i < frame->marked->len; i++) {
+    FcDetection face = *fc_array_at (frame->marked, FcDetection, i);
+    if (fc_box_overlap (face.box, frame->image.area) > 0) {
+      face.box = fc_image_to_upright (&frame->image, face.box);
+      g_array_append_val (faces, face);
+    }
+  }
+  return faces;
+}
+
+static gboolean
+look_at_view (FcTracker *tracker, gint64 frame, FcOccasion occasion, GError **error)
+{
+  FcHeldFrame *held = fc_reel_at (&tracker->reel, frame);
+  g_autoptr (GArray) faces = held->frame.marked ? marks_in_view (&held->frame) : NULL;
+
+  tracker->last_look = frame;
+  if (faces)
+    return fc_follower_take (&tracker->follower, frame, faces, error);
+  return fc_scout_scan (&tracker->scout, frame, &held->frame.image, &held->thumbnail, occasion,
+             tracker->follower.step_frames * tracker->haste, &faces, error) &&
+      fc_follower_look (&tracker->follower, frame, faces, error);
+}
+
+/* If its faces show that an undeclared frame is packed, looks again at one view. */
 static gboolean
 look (FcTracker *tracker, gint64 frame, FcOccasion occasion, GError **error)
 {
-  FcHeldFrame *held = fc_reel_at (&tracker->reel, frame);
-  g_autoptr (GArray) scanned = NULL;
+  const FcHeldFrame *held = fc_reel_at (&tracker->reel, frame);
+  FcFollower *follower = &tracker->follower;
+  FcUnpacker *unpacker = &tracker->unpacker;
+  guint n_known = follower->trails->len;
 
-  tracker->last_look = frame;
-  if (held->frame.marked)
-    return fc_follower_take (&tracker->follower, frame, held->frame.marked, error);
-  return fc_scout_scan (&tracker->scout, frame, &held->frame.image, &held->thumbnail, occasion,
-             tracker->follower.step_frames * tracker->haste, &scanned, error) &&
-      fc_follower_look (&tracker->follower, frame, scanned, error);
+  if (!look_at_view (tracker, frame, occasion, error))
+    return FALSE;
+  if (held->frame.layout != FC_LAYOUT_AUTO || unpacker->current != FC_LAYOUT_MONO)
+    return TRUE;
+  if (follower->trails->len > n_known)
+    fc_unpacker_prove (unpacker, follower, frame);
+  else if (!held->frame.marked && tracker->scout.fine.frame == frame &&
+      !fc_unpacker_probe (unpacker, tracker->scout, *follower, frame, occasion, error))
+    return FALSE;
+  if (unpacker->current == FC_LAYOUT_MONO)
+    return TRUE;
+
+  fc_follower_start_again (follower, n_known);
+  for (gint64 other = follower->shot_start; other <= frame; other++)
+    fc_unpacker_select (unpacker, fc_reel_at (&tracker->reel, other));
+  return follower->shot_start > frame ||
+      look_at_view (tracker, frame, MAX (occasion, FC_OCCASION_NEW_SHOT), error);
 }
 
 /* Follows the open trails to @frame, the shot's last, and closes them. */
@@ -144,38 +188,23 @@ is_look_due (FcTracker *tracker, gint64 frame)
       (waited >= CROSSING_STEP_FRAMES && fc_follower_expects_crossing (&tracker->follower, frame));
 }
 
-/* For a frame whose packing nobody declared. Returns whether that has changed. */
-static gboolean
-select_found_view (FcTracker *tracker, gint64 frame, gboolean starts_a_shot)
-{
-  FcFrame *held = &fc_reel_at (&tracker->reel, frame)->frame;
-  FcLayout before = tracker->found_layout;
-
-  if (starts_a_shot || frame == tracker->next_guess) {
-    FcLayout layout = fc_packing_guess (&held->image);
-    /* A shot that fades in from black shows its packing only later. */
-    tracker->next_guess = layout == FC_LAYOUT_AUTO ? frame + step_frames (held->duration) : -1;
-    tracker->found_layout = layout == FC_LAYOUT_AUTO ? before : layout;
-  }
-  fc_packing_select (&held->image, tracker->found_layout, held->view);
-  return tracker->found_layout != before;
-}
-
 static gboolean
 study (FcTracker *tracker, gint64 frame, GError **error)
 {
   FcHeldFrame *held = fc_reel_at (&tracker->reel, frame);
-  gboolean is_new = starts_shot (tracker, frame);
-
-  if (held->frame.layout == FC_LAYOUT_AUTO)
-    is_new |= select_found_view (tracker, frame, is_new);
-  for (guint i = 0; held->frame.marked && i < held->frame.marked->len; i++) {
-    FcDetection *face = fc_array_at (held->frame.marked, FcDetection, i);
-    face->box = fc_image_to_upright (&held->frame.image, face->box);
-  }
+  gboolean is_new = starts_shot (tracker, frame) || frame == tracker->follower.shot_start;
 
   if (is_new && !end_shot (tracker, frame - 1, error))
     return FALSE;
+  if (held->frame.layout == FC_LAYOUT_AUTO) {
+    FcLayout layout = fc_unpacker_review (
+        &tracker->unpacker, held, frame, is_new, step_frames (held->frame.duration));
+    is_new |= layout != tracker->unpacker.current;
+    if (is_new && !end_shot (tracker, frame - 1, error))
+      return FALSE;
+    tracker->unpacker.current = layout;
+    fc_unpacker_select (&tracker->unpacker, held);
+  }
   tracker->follower.step_frames =
       CLAMP ((tracker->max_delay_frames - FC_CUT_CONTEXT_FRAMES) / FC_LOOKS_PER_SCAN, 1,
           step_frames (held->frame.duration));
@@ -216,6 +245,7 @@ fc_tracker_push (FcTracker *tracker, const FcFrame *frame, GError **error)
   FcHeldFrame *held = fc_reel_at (reel, reel->end), *before = fc_reel_at (reel, reel->end - 1);
 
   held->frame = *frame;
+  held->whole = frame->image;
   held->frame.after_break |= reel->first == reel->end;
   fc_packing_select (&held->frame.image, frame->layout, frame->view);
   fc_thumbnail_fill (&held->thumbnail, &held->frame.image);

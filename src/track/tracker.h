@@ -47,5 +47,5 @@ gboolean fc_tracker_hold_fewer (FcTracker *tracker, GError **error);
 /* To catch up with a live source: looks at 1 / @haste as many frames. 1 is normal. */
 void fc_tracker_set_haste (FcTracker *tracker, guint haste);
 
-/* The packing that it found in the current shot without being told, or FC_LAYOUT_MONO. */
-FcLayout fc_tracker_found_layout (const FcTracker *tracker);
+/* The last packing that it found without being told, or FC_LAYOUT_MONO. */
+FcLayout fc_tracker_proven_layout (const FcTracker *tracker);
