@@ -180,6 +180,18 @@ use_roi_tracks_the_marked_faces_alone (void)
   g_assert_cmpuint (tracks->len, ==, 1);
 }
 
+static void
+a_mark_in_the_other_view_is_not_tracked (void)
+{
+  g_autoptr (Run) run = run_new (FILM
+      "name=source ! facedetect-track use-roi=true stereo-layout=side-by-side view=right" OUT,
+      7);
+
+  run_edit (run, "source", mark_first_person);
+  g_autoptr (GPtrArray) tracks = run_tracks (run_well (run));
+  g_assert_cmpuint (tracks->len, ==, 0);
+}
+
 static gboolean
 mark_too_many (GstBuffer *buffer, guint index)
 {
@@ -232,6 +244,7 @@ main (int argc, char **argv)
     TEST (frames_are_neither_converted_nor_copied),
     TEST (faces_are_exported_as_regions),
     TEST (use_roi_tracks_the_marked_faces_alone),
+    TEST (a_mark_in_the_other_view_is_not_tracked),
     TEST (too_many_faces_are_refused),
     TEST (a_missing_model_is_named),
     TEST (settings_hold_while_it_runs),
