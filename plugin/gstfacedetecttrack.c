@@ -313,7 +313,7 @@ handle_starved (GstElement *element)
   /* A live source has stopped: its last tracks must not wait for it to come back. */
   if (self->is_live)
     return drain (self, FALSE);
-  if (!gst_face_relay_is_jammed (self->relay, first->buffer))
+  if (gst_face_relay_unblock (self->relay, first->buffer))
     return GST_FLOW_OK;
   return fc_tracker_hold_fewer (self->tracker, &error) ? push_ready (self)
                                                        : gst_face_post_error (self, error);

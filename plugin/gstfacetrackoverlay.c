@@ -249,7 +249,7 @@ handle_starved (GstElement *element)
   GstBuffer *first = g_queue_peek_head (&self->held);
 
   if (first)
-    gst_face_relay_is_jammed (self->relay, first);
+    gst_face_relay_unblock (self->relay, first);
   return GST_FLOW_OK;
 }
 

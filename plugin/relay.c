@@ -275,17 +275,17 @@ is_pipeline_prerolling (GstElement *element)
 }
 
 gboolean
-gst_face_relay_is_jammed (GstFaceRelay *relay, GstBuffer *first)
+gst_face_relay_unblock (GstFaceRelay *relay, GstBuffer *first)
 {
   GstElement *element = GST_PAD_PARENT (relay->srcpad);
 
   if (relay->was_jammed || !is_pipeline_prerolling (element))
-    return relay->was_jammed;
+    return !relay->was_jammed;
 
   /* A gap is enough for a sink: at the start, at a pause, or after a flushing seek. */
   if (relay->n_starved == 1 && GST_BUFFER_PTS_IS_VALID (first)) {
     gst_pad_push_event (relay->srcpad, gst_event_new_gap (GST_BUFFER_PTS (first), 0));
-    return FALSE;
+    return TRUE;
   }
   if (!relay->has_pushed) {
     relay->was_jammed = TRUE;
@@ -294,7 +294,7 @@ gst_face_relay_is_jammed (GstFaceRelay *relay, GstBuffer *first)
          "this one again, give that branch's queue max-size-bytes=0 max-size-time=0"),
         (NULL));
   }
-  return relay->was_jammed;
+  return !relay->was_jammed;
 }
 
 guint

@@ -29,8 +29,8 @@ GstFlowReturn gst_face_relay_push (GstFaceRelay *relay, GstBuffer *buffer);
 
 /* For starved(), when @first is the oldest frame held. Behind a tee, no more come while another
  * branch's queue is full. If that branch waits for our sink to preroll, this lets it. If it waits
- * for the very frames held, this warns and returns TRUE: only holding fewer helps. */
-gboolean gst_face_relay_is_jammed (GstFaceRelay *relay, GstBuffer *first);
+ * for the very frames held, this warns and returns FALSE: only holding fewer helps. */
+gboolean gst_face_relay_unblock (GstFaceRelay *relay, GstBuffer *first);
 
 /* How many items wait. Thread-safe. */
 guint gst_face_relay_backlog (GstFaceRelay *relay);
