@@ -13,9 +13,9 @@
 
 /* A face is sought in the other view at this size, as far off as a strip is. */
 #define FACE_GRID 24
-#define SAME_FACE \
-  0.7F /* in real pairs it scores about 0.9, and a stranger in its place 0.3 to 0.6 */
 #define MAX_FACES_SOUGHT 9
+/* In real pairs it scores about 0.9, and a stranger in its place 0.3 to 0.6. */
+#define SAME_FACE 0.7F
 
 typedef struct {
   int width;

@@ -4,13 +4,19 @@
 #define NARROWEST_VIEW 1.2F
 #define FLATTEST_VIEW 2.6F
 
+static gboolean
+is_side_by_side (FcLayout layout)
+{
+  return layout == FC_LAYOUT_SIDE_BY_SIDE || layout == FC_LAYOUT_SIDE_BY_SIDE_HALF;
+}
+
 void
 fc_packing_select (FcImage *image, FcLayout layout, FcView view)
 {
   if (layout == FC_LAYOUT_AUTO || layout == FC_LAYOUT_MONO)
     return;
-  float *start = fc_packing_is_side_by_side (layout) ? &image->area.x : &image->area.y;
-  float *extent = fc_packing_is_side_by_side (layout) ? &image->area.width : &image->area.height;
+  float *start = is_side_by_side (layout) ? &image->area.x : &image->area.y;
+  float *extent = is_side_by_side (layout) ? &image->area.width : &image->area.height;
   if (*extent < 2)
     return;
   *extent = floorf (*extent / 2);

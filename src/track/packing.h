@@ -13,12 +13,6 @@ typedef enum {
   FC_LAYOUT_TOP_BOTTOM_HALF,
 } FcLayout;
 
-static inline gboolean
-fc_packing_is_side_by_side (FcLayout layout)
-{
-  return layout == FC_LAYOUT_SIDE_BY_SIDE || layout == FC_LAYOUT_SIDE_BY_SIDE_HALF;
-}
-
 /* Narrows @image to one view. A half layout's view is stretched back to the frame's shape. */
 void fc_packing_select (FcImage *image, FcLayout layout, FcView view);
 

@@ -194,14 +194,16 @@ study (FcTracker *tracker, gint64 frame, GError **error)
   FcHeldFrame *held = fc_reel_at (&tracker->reel, frame);
   gboolean is_new = starts_shot (tracker, frame) || frame == tracker->follower.shot_start;
 
+  /* Before the review: a shot's last look needs that shot's own suspicion of a packing. */
   if (is_new && !end_shot (tracker, frame - 1, error))
     return FALSE;
   if (held->frame.layout == FC_LAYOUT_AUTO) {
     FcLayout layout = fc_unpacker_review (
         &tracker->unpacker, held, frame, is_new, step_frames (held->frame.duration));
-    is_new |= layout != tracker->unpacker.current;
-    if (is_new && !end_shot (tracker, frame - 1, error))
+    gboolean changes_mid_shot = !is_new && layout != tracker->unpacker.current;
+    if (changes_mid_shot && !end_shot (tracker, frame - 1, error))
       return FALSE;
+    is_new |= changes_mid_shot;
     tracker->unpacker.current = layout;
     fc_unpacker_select (&tracker->unpacker, held);
   }

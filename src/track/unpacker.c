@@ -23,10 +23,11 @@ fc_unpacker_prove (FcUnpacker *unpacker, const FcFollower *follower, gint64 fram
 {
   /* A stereo shot's halves may be too plain, or its depth too great, to raise a suspicion. */
   FcLayout layout = unpacker->suspected != FC_LAYOUT_MONO ? unpacker->suspected : unpacker->proven;
-  g_autoptr (GArray) faces = fc_follower_boxes_at (follower, frame);
 
-  if (layout != FC_LAYOUT_MONO &&
-      fc_halves_share_faces (&fc_reel_at (follower->reel, frame)->whole, layout, faces))
+  if (layout == FC_LAYOUT_MONO)
+    return;
+  g_autoptr (GArray) faces = fc_follower_boxes_at (follower, frame);
+  if (fc_halves_share_faces (&fc_reel_at (follower->reel, frame)->whole, layout, faces))
     *unpacker = (FcUnpacker){ layout, layout, layout, -1 };
 }
 
@@ -35,9 +36,11 @@ fc_unpacker_probe (FcUnpacker *unpacker, FcScout scout, FcFollower follower, gin
     FcOccasion occasion, GError **error)
 {
   FcHeldFrame *held = fc_reel_at (follower.reel, frame);
-  g_autoptr (GArray) known = fc_follower_boxes_at (&follower, frame), scanned = NULL;
 
-  if (unpacker->suspected == FC_LAYOUT_MONO || known->len > 0)
+  if (unpacker->suspected == FC_LAYOUT_MONO)
+    return TRUE;
+  g_autoptr (GArray) known = fc_follower_boxes_at (&follower, frame), scanned = NULL;
+  if (known->len > 0)
     return TRUE;
   g_autoptr (GPtrArray) trails = g_ptr_array_new_with_free_func ((GDestroyNotify) fc_trail_free);
   follower.trails = trails;

@@ -1,4 +1,4 @@
-/* A compiled network that takes one BGR picture.  This is all that the rest knows of OpenVINO. */
+/* A compiled network that takes one BGR picture. This is all that the rest knows of OpenVINO. */
 #pragma once
 
 #include "vision/picture.h"
